@@ -10,6 +10,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "src" / "tokenbook"
 LAYERS = {
     "vocabulary": 0,
+    "memo": 0,
     "models": 0,
     # Every other module at the top of the package is the tokenizer, layer 1.
     "formats": 2,

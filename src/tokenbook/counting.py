@@ -1,12 +1,12 @@
 """Boil a corpus down to its distinct words and their counts, which is all that trainers need."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from operator import index
 from os import PathLike
 
 from tokenbook.files import read_blocks
-from tokenbook.pipeline import Pipeline, cut_at_gaps
+from tokenbook.pipeline import Pipeline
 
 Document = str | PathLike[str]
 Corpus = Document | Iterable[Document] | Mapping[str, int]
@@ -15,28 +15,17 @@ LARGEST_COUNT = 10**13  # the trainers add counts up in 64 bits
 
 
 def count_words(corpus: Corpus, pipeline: Pipeline) -> dict[str, int]:
-    words: Counter[str] = Counter()
-    stretches: Counter[str] = Counter()  # what stands between two gaps, still to be split
+    chunks: Counter[str] = Counter()
     for document, count in _documents(corpus):
         for text in pipeline.parts(document):
-            if not isinstance(text, str):
-                continue  # a special token takes no part in any merge
-            if pipeline.ends_words_at_spaces:
-                rest = cut_at_gaps(text)
-                text = next(rest)
-                _add(stretches, rest, count)
-            _add(words, pipeline.words(text), count)
-
-    # Splitting is the slow part, so do it once for all the stretches that are equally common.
-    groups = defaultdict(list)
-    for stretch, count in stretches.items():
-        # Only a document's last stretch can end in white space, and that must not run on.
-        if not stretch or stretch[-1].isspace():
-            _add(words, pipeline.words(" " + stretch), count)
-        else:
-            groups[count, stretch.isascii()].append(stretch)  # ASCII has a quicker way
-    for (count, _), group in groups.items():
-        _add(words, pipeline.words(" " + " ".join(group)), count)
+            if isinstance(text, str):  # a special token takes no part in any merge
+                for page in pipeline.chunks(text):
+                    _add(chunks, page, count)
+    if len(pipeline.splits) < 2:
+        return chunks
+    words: Counter[str] = Counter()
+    for chunk, count in chunks.items():
+        _add(words, pipeline.words_of(chunk), count)
     return words
 
 

@@ -6,7 +6,7 @@ from operator import iadd
 
 from tokenbook.memo import Memo
 from tokenbook.models.base import Cut, Model
-from tokenbook.pipeline import Pipeline, cut_at_gaps
+from tokenbook.pipeline import Pipeline
 from tokenbook.special import AddedToken
 from tokenbook.vocabulary import Span
 
@@ -18,8 +18,7 @@ class Encoder:
         # Tuples, because they are smaller than lists and the garbage collector can ignore them.
         self.word_ids = Memo(lambda word: tuple(model.encode(word)))
         self.word_cuts = Memo(self._cut_at_characters)
-        # Most stretches between spaces have been seen before, and then need no splitting either.
-        self.ids_after_gap = Memo(self._split_and_encode)
+        self.chunk_ids = Memo(self._split_and_encode) if len(pipeline.splits) > 1 else self.word_ids
 
     def ids(self, text: str) -> list[int]:
         if self.pipeline.needs_tracing:
@@ -29,10 +28,9 @@ class Encoder:
             if isinstance(part, AddedToken):
                 ids.append(part.id)
                 continue
-            stretches = cut_at_gaps(part) if self.pipeline.ends_words_at_spaces else iter([part])
-            ids += self._split_and_encode(next(stretches), gap="")
-            # This is `for stretch in stretches: ids += ...`, with the loop in C.
-            reduce(iadd, map(self.ids_after_gap.__getitem__, stretches), ids)
+            for chunks in self.pipeline.chunks(part):
+                # This is `for chunk in chunks: ids += self.chunk_ids[chunk]`, with the loop in C.
+                reduce(iadd, map(self.chunk_ids.__getitem__, chunks), ids)
         return ids
 
     def spans(self, text: str) -> Iterator[tuple[int, Span]]:
@@ -44,8 +42,8 @@ class Encoder:
                 for token_id, start, end in self.word_cuts[word.text]:
                     yield token_id, word.span_of(start, end)
 
-    def _split_and_encode(self, stretch: str, gap: str = " ") -> tuple[int, ...]:
-        words = self.pipeline.words(gap + stretch)
+    def _split_and_encode(self, chunk: str) -> tuple[int, ...]:
+        words = self.pipeline.words_of(chunk)
         if len(words) == 1:
             return self.word_ids[words[0]]
         return tuple(reduce(iadd, map(self.word_ids.__getitem__, words), []))

@@ -9,38 +9,33 @@ import regex
 from tokenbook.patterns import compile_pattern
 from tokenbook.unicode_versions import PATTERNS, as_seen_by
 from tokenbook.vocabulary import Span
+from tokenbook.written_out import WrittenOut
 
 USES_TABLES = regex.compile(r"\\[pPwWdDbBX]")
-CHARACTER_SET = regex.compile(r"\[(?:\\.|[^\]])+\]|\\p\{\w+\}|\\[^z]")
-ASCII = "".join(map(chr, range(128)))
-
-
-def for_ascii(pattern: str) -> re.Pattern[str]:
-    r"""One of our own patterns with each set written out, for `re`, which is twice as quick.
-
-    >>> for_ascii(r"\p{N}+").pattern
-    '[0123456789]+'
-    """
-
-    def written_out(found: regex.Match[str]) -> str:
-        members = "".join(regex.findall(found[0], ASCII))
-        return f"[{re.escape(members)}]" if members else "(?!)"
-
-    return re.compile(CHARACTER_SET.sub(written_out, pattern).replace(r"\z", r"\Z"))
 
 
 class Matcher:
-    """A compiled pattern, for which `\\p{L}` and the like mean what they did in `unicode`."""
+    """A compiled pattern, for which `\\p{L}` and the like mean what they did in `unicode`.
 
-    def __init__(self, pattern: str, unicode: int = PATTERNS) -> None:
+    `plain` is for our own patterns, which never backtrack far and never match nothing.
+    """
+
+    def __init__(self, pattern: str, unicode: int = PATTERNS, plain: bool = False) -> None:
         self.compiled = compile_pattern(pattern)
         self.unicode = unicode if USES_TABLES.search(pattern) else None
+        self.written_out = WrittenOut(pattern, self.unicode) if plain else None
+
+    def quick(self, text: str) -> re.Pattern[str] | None:
+        """The same pattern for the quicker `re`, if there is one that suits `text`."""
+        return self.written_out.suited_to(text) if self.written_out else None
 
     def seen(self, text: str) -> str:
         """What the pattern is run on. Nearly always, that is `text` itself."""
         return as_seen_by(self.unicode, text) if self.unicode else text
 
     def spans(self, text: str) -> list[Span]:
+        if quick := self.quick(text):
+            return [match.span() for match in quick.finditer(text)]
         text, seconds = self.seen(text), 1 + len(text) / 200_000
         try:
             spans = [match.span() for match in self.compiled.finditer(text, timeout=seconds)]

@@ -2,7 +2,7 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Literal
@@ -16,6 +16,15 @@ Edit = tuple[int, int, str]  # text[start:end] becomes this string
 
 MOST_MARKS = 5000  # Python sorts a character's marks in quadratic time
 TOO_MANY_MARKS = regex.compile(rf"\p{{M}}(?<!\p{{M}}.)\p{{M}}{{{MOST_MARKS}}}")
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    parts: list[str] = []
+    done = 0
+    for start, end, replacement in edits:
+        parts += text[done:start], replacement
+        done = end
+    return "".join(parts) + text[done:]
 
 
 class Normalizer(ABC):
@@ -76,6 +85,7 @@ class Replace(Normalizer):
     content: str
     purpose: str = ""
     unicode: int = versions.PATTERNS
+    plain: bool = False  # see `Matcher`
 
     @property
     def name(self) -> str:
@@ -83,15 +93,12 @@ class Replace(Normalizer):
 
     @cached_property
     def matcher(self) -> Matcher:
-        return Matcher(self.pattern, self.unicode)
+        return Matcher(self.pattern, self.unicode, self.plain)
 
     def __call__(self, text: str) -> str:
-        parts: list[str] = []
-        done = 0
-        for start, end, replacement in self.edits(text):
-            parts += text[done:start], replacement
-            done = end
-        return "".join(parts) + text[done:]
+        if quick := self.matcher.quick(text):
+            return quick.sub(self.content.replace("\\", r"\\"), text)
+        return edited(text, self.edits(text))
 
     def edits(self, text: str) -> Iterator[Edit]:
         spans = self.matcher.spans(text) if text else []
@@ -113,6 +120,15 @@ class ReplaceText(Replace):
 @dataclass(frozen=True)
 class Surround(Replace):
     """Put `content` on both sides of every match of `pattern`."""
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(f"({self.pattern})", self.unicode, self.plain)  # `split` keeps a group
+
+    def __call__(self, text: str) -> str:
+        if quick := self.matcher.quick(text):
+            return self.content.join(quick.split(text))
+        return edited(text, self.edits(text))
 
     def edits(self, text: str) -> Iterator[Edit]:
         for start, end in self.matcher.spans(text):

@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from tokenbook.alignment import Word, follow, trace
@@ -14,9 +13,8 @@ from tokenbook.special import AddedToken, Finder
 Step = Normalizer | Split
 Traced = tuple[Word, AddedToken | None]  # ordinary text, or an added token and where it stood
 
-# A space that follows something else. Written space first, because `re` scans for that fastest.
-WORD_GAP = re.compile(r" (?<=\S )")
-PAGES = 30_000  # characters
+WORD_GAP = re.compile(r"(?<=\S) ")
+PAGE = 10_000  # characters
 
 
 class Stage(NamedTuple):
@@ -28,19 +26,20 @@ class Stage(NamedTuple):
 
 
 class Pipeline:
-    """`parts` and `words` are the quick way through. `stages` also traces every character."""
+    """`parts`, `chunks` and `words_of` are the quick way. `stages` traces each character."""
 
     def __init__(
         self, normalizers: Sequence[Normalizer], splits: Sequence[Step], added: Sequence[AddedToken]
     ) -> None:
         self.normalizers = normalizers
         self.splits = splits
+        self._first_step, self._other_steps = splits[:1], splits[1:]
         # A step that acts only at the start of the text cannot do without the tracing.
         self.needs_tracing = any(map(_is_first_only, splits))
         # Some added tokens are looked for before normalizing, and the others after it.
         self.early = Finder({t.content: t for t in added if not t.normalized})
         self.late = Finder({self.normalize(t.content): t for t in added if t.normalized})
-        # Then it is enough to split each distinct stretch between two `WORD_GAP`s once.
+        # Then a long text can be split a page at a time.
         self.ends_words_at_spaces = any(
             isinstance(step, Split) and step.ends_words_at_spaces for step in splits[:1]
         )
@@ -56,17 +55,14 @@ class Pipeline:
         for part in _parts(self.early, text):
             yield from _parts(self.late, self.normalize(part)) if isinstance(part, str) else [part]
 
-    def words(self, text: str) -> list[str]:
-        """Split normalized text."""
-        words = [text]
-        for step in self.splits:
-            if not isinstance(step, Split):
-                words = [step(word) for word in words]
-            elif len(words) == 1:
-                words = step(words[0])
-            else:
-                words = [part for word in words for part in step(word)]
-        return words
+    def chunks(self, text: str) -> Iterator[list[str]]:
+        """What the first step of splitting makes of normalized text, a page at a time."""
+        for page in pages(text) if self.ends_words_at_spaces else [text]:
+            yield _run(self._first_step, page)
+
+    def words_of(self, chunk: str) -> list[str]:
+        """What the other steps make of one chunk. Often there are none, and a chunk is a word."""
+        return _run(self._other_steps, chunk)
 
     def traced(self, text: str) -> list[Traced]:
         """The words and added tokens that the last stage leaves."""
@@ -87,18 +83,12 @@ class Pipeline:
             yield Stage("split", step.name, parts)
 
 
-def cut_at_gaps(text: str) -> Iterator[str]:
-    """`WORD_GAP.split(text)`, a few pages at a time, to keep few stretches in memory."""
-    if len(text) < PAGES:
-        return iter(WORD_GAP.split(text))
-    return chain.from_iterable(map(WORD_GAP.split, _pages(text)))
-
-
-def _pages(text: str) -> Iterator[str]:
+def pages(text: str) -> Iterator[str]:
+    """Cut `text` before a space now and then, so that few of its words are in memory at once."""
     start = 0
-    while gap := WORD_GAP.search(text, start + PAGES):
+    while gap := WORD_GAP.search(text, start + PAGE):
         yield text[start : gap.start()]
-        start = gap.end()
+        start = gap.start()
     yield text[start:]
 
 
@@ -112,6 +102,16 @@ def check_text(text: str) -> None:
             f"the text has a lone surrogate, U+{ord(text[error.start]):04X}, at position "
             f"{error.start}: it is half of a character, and has no UTF-8 form"
         ) from None
+
+
+def _run(steps: Sequence[Step], text: str) -> list[str]:
+    words = [text]
+    for step in steps:
+        if len(words) > 1:
+            words = [part for word in words for part in _run([step], word)]
+        elif words:
+            words = step(words[0]) if isinstance(step, Split) else [step(words[0])]
+    return words
 
 
 def _is_first_only(step: Step) -> bool:

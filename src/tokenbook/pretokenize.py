@@ -1,13 +1,12 @@
 """Splitting, the second stage: cut the text into words. No token reaches across two of them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Literal
 
-from tokenbook.matching import Matcher, for_ascii
+from tokenbook.matching import Matcher
 from tokenbook.patterns import ENDS_WORDS_AT_SPACES
 from tokenbook.unicode_versions import PATTERNS
 
@@ -35,7 +34,7 @@ class Split:
 
     @cached_property
     def matcher(self) -> Matcher:
-        return Matcher(self.pattern, self.unicode)
+        return Matcher(self.pattern, self.unicode, self.plain or self.ends_words_at_spaces)
 
     @cached_property
     def keeps_matches_only(self) -> bool:
@@ -46,16 +45,9 @@ class Split:
         keeps_matches = self.behaviour == "Isolated" or self.keeps_matches_only
         return keeps_matches and self.pattern in ENDS_WORDS_AT_SPACES
 
-    @cached_property
-    def _for_ascii(self) -> re.Pattern[str]:
-        return for_ascii(self.pattern)
-
     def __call__(self, text: str) -> list[str]:
-        if self.plain or self.ends_words_at_spaces:
-            if text.isascii():
-                return self._for_ascii.findall(text)
-            if self.matcher.seen(text) is text:
-                return self.matcher.compiled.findall(text)
+        if quick := self.matcher.quick(text):
+            return quick.findall(text)
         return [word for word in self._words(self._stretches(text)) if word]
 
     def _stretches(self, text: str) -> list[Stretch]:

@@ -5,16 +5,16 @@ from collections import Counter
 from unittest import mock
 
 import pytest
-import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tokenbook as tb
 from tokenbook import files, memo, patterns, pipeline
 from tokenbook.counting import count_words
-from tokenbook.matching import for_ascii
 from tokenbook.methods import recipe
+from tokenbook.models.bpe import BPE
 from tokenbook.pipeline import Pipeline
+from tokenbook.pretokenize import Split
 
 texts = st.text("   \n\r\t\x1c\xa0aB1's/!\u0301▁", max_size=30)
 RECIPES = [(method, "default") for method in tb.METHODS] + [
@@ -48,18 +48,12 @@ def test_a_file_read_in_blocks_counts_like_its_text(method, pattern, tmp_path, m
     assert count_words(path, steps) == count_words(text, steps)
 
 
-@pytest.mark.parametrize(
-    "pattern", [*sorted(patterns.ENDS_WORDS_AT_SPACES), patterns.MARKED, r"\[[^\[]*|[^\[]+"]
-)
-@given(text=st.text(st.characters(codec="ascii"), max_size=20) | st.text(" \n\r\x1c'sSlL1/!"))
-def test_a_pattern_written_out_for_ascii_matches_the_same(pattern, text):
-    assert for_ascii(pattern).findall(text) == regex.findall(pattern, text)
-
-
-@given(text=texts, pages=st.integers(1, 8))
-def test_cutting_a_few_pages_at_a_time_changes_nothing(text, pages):
-    with mock.patch.object(pipeline, "PAGES", pages):
-        assert list(pipeline.cut_at_gaps(text)) == pipeline.WORD_GAP.split(text)
+@pytest.mark.parametrize("pattern", sorted(patterns.ENDS_WORDS_AT_SPACES))
+@given(text=texts, page=st.integers(1, 8))
+def test_splitting_a_page_at_a_time_changes_nothing(pattern, text, page):
+    with mock.patch.object(pipeline, "PAGE", page):
+        pages = Pipeline([], [Split(pattern)], []).chunks(text)
+        assert [word for words in pages for word in words] == Split(pattern)(text)
 
 
 def test_the_memo_is_bounded_in_entries_and_in_length(monkeypatch):
@@ -77,14 +71,15 @@ def test_an_interrupt_leaves_the_tokenizer_usable(call, monkeypatch):
     text = "low lower newest widest"
     expected = tb.train(text, vocab_size=262).encode(text)
     tok = tb.train(text, vocab_size=262)
-    rank, calls = tok.model.rank, iter(range(8, -1, -1))
+    merge, calls = BPE.merge, iter(range(2, -1, -1))
 
-    def interrupted(pair):
+    def interrupted(model, ids):
+        joins = merge(model, ids)
         if next(calls, None) == 0:
             raise KeyboardInterrupt
-        return rank(pair)
+        return joins
 
-    monkeypatch.setattr(tok.model, "rank", interrupted)
+    monkeypatch.setattr(BPE, "merge", interrupted)
     with pytest.raises(KeyboardInterrupt):
         getattr(tok, call)(text)
     assert gc.isenabled()

@@ -54,4 +54,5 @@ def test_pre_tokenizers(kind):
     ours = Pipeline([], list(parts.pre_tokenizer({"type": kind, "individual_digits": False})), [])
     theirs = getattr(pre_tokenizers, kind)()
     for text in (f"a{char}" for char in CHARACTERS):
-        assert ours.words(text) == [word for word, _ in theirs.pre_tokenize_str(text)], ascii(text)
+        words = [word for page in ours.chunks(text) for c in page for word in ours.words_of(c)]
+        assert words == [word for word, _ in theirs.pre_tokenize_str(text)], ascii(text)

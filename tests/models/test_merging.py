@@ -1,4 +1,4 @@
-"""The incremental trainers and the heap encoder, against versions that recount everything."""
+"""The trainers, against versions that recount everything."""
 
 from collections import Counter
 from fractions import Fraction

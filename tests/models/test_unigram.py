@@ -2,13 +2,15 @@
 
 import itertools
 import math
+import pickle
 from collections import Counter
 from random import Random
 
 import pytest
 import tokenizers
 
-from tokenbook.models.unigram import Unigram
+from tokenbook import memo
+from tokenbook.models.unigram import LONGEST_PIECE, Unigram
 from tokenbook.vocabulary import BYTE_NAMES, Vocabulary
 
 
@@ -120,3 +122,20 @@ def test_a_long_run_is_covered_without_underflow():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call(model_of({"a": -1.0}, unknown_id=None))
+
+
+def test_the_finder_forgets_its_states_and_still_finds_the_same(monkeypatch):
+    rng = Random(0)
+    scores = random_scores(rng)
+    words = ["".join(rng.choices("abяz", k=12)) for _ in range(50)]
+    expected = [model_of(scores).cut(word) for word in words]
+    monkeypatch.setattr(memo, "MOST_ENTRIES", 5)
+    model = model_of(scores)
+    assert [model.cut(word) for word in words] == expected
+    assert model.finder.moves <= 5
+
+
+def test_the_longest_piece_is_found_and_the_model_can_then_be_pickled():
+    model = model_of({"<unk>": 0.0, "a": -1.0, "b": -1.0, "a" * LONGEST_PIECE: -1.0})
+    word = "a" * LONGEST_PIECE + "b"
+    assert model.encode(word) == pickle.loads(pickle.dumps(model)).encode(word) == [3, 2]

@@ -5,16 +5,30 @@ import re
 import struct
 from collections.abc import Iterator
 
-from tokenbook import patterns
 from tokenbook.matching import Matcher
 from tokenbook.memo import Memo
-from tokenbook.normalize import Edit, Normalizer
+from tokenbook.normalize import Edit, Normalizer, edited
 from tokenbook.unicode_versions import GRAPHEMES
+from tokenbook.written_out import BASIC_PLANE, BEYOND, ranges
 
-GRAPHEME = Matcher(patterns.GRAPHEME, GRAPHEMES)
+# Unicode 17's rules, from its Annex 29. Those behind `\X` change with the version of `regex`.
+_MARKS = r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*"
+_CONTROL = r"\p{GCB=Control}\r\n"
+_CORES = (
+    r"\p{GCB=L}*+(?:\p{GCB=V}+|\p{GCB=LV}\p{GCB=V}*|\p{GCB=LVT})\p{GCB=T}*|\p{GCB=L}+|\p{GCB=T}+",
+    r"\p{RI}{2}",
+    r"\p{ExtPict}(?:\p{GCB=Extend}*+\u200d\p{ExtPict})*",
+    r"\p{InCB=Consonant}(?:\p{InCB=Extend}*+(?:(?=\p{M})\p{InCB=Linker}\p{InCB=Extend}*+)++"
+    r"\p{InCB=Consonant})+",
+    f"[^{_CONTROL}]",
+)
+GRAPHEME = Matcher(
+    rf"\r\n|[{_CONTROL}]|\p{{GCB=Prepend}}*(?:{'|'.join(_CORES)}){_MARKS}", GRAPHEMES
+)
 # Whatever can be part of a longer grapheme; and whatever can claim the character after it.
-JOINS = Matcher(r"[^\p{GCB=Other}\p{GCB=Control}\p{GCB=LF}\p{GCB=LV}\p{GCB=LVT}]", GRAPHEMES)
-PREPEND = r"[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u0d4e\U00011000-\U00011fff]"
+JOINER = r"[^\p{GCB=Other}\p{GCB=Control}\p{GCB=LF}\p{GCB=LV}\p{GCB=LVT}]"
+JOINS = Matcher(JOINER, GRAPHEMES)
+SHORT = "[\0-\u07ff]"  # one or two bytes of UTF-8
 DAMAGED = "the 'Precompiled' character map is damaged"
 
 
@@ -32,31 +46,37 @@ class Charsmap(Normalizer):
             raise ValueError(DAMAGED) from None
         self.replacements = data[4 + size :]
         self.graphemes = Memo(self._rewrite_grapheme)
-        self.runs = Memo(self._rewrite_run)
-        # Most text is ASCII that the table leaves alone. Visit only the runs of other characters,
-        # with the character before them, which a mark may belong to.
-        plain = "".join(c for c in map(chr, range(0x20, 0x7F)) if self._look_up(c) is None)
-        other = f"[^{re.escape(plain)}]" if plain else "."
-        self.run = re.compile(rf"(?s).?{other}+(?:(?<={PREPEND}).{other}*)*")
-        self.stands_alone = Memo(self._stands_alone)
+        self.runs = Memo(self._edit_run)
+        self.joins = Memo(_can_join)
+        self.suspect = self._suspects()
 
     def __call__(self, text: str) -> str:
-        return self.run.sub(lambda run: self.runs[run[0]], text)
+        return edited(text, self.edits(text))
 
     def edits(self, text: str) -> Iterator[Edit]:
-        for run in self.run.finditer(text):
-            if self.runs[run[0]] != run[0]:
-                for start, end in GRAPHEME.spans(run[0]):
-                    if (new := self.graphemes[run[0][start:end]]) != run[0][start:end]:
-                        yield run.start() + start, run.start() + end, new
+        joins, end = self.joins, 0
+        while suspect := self.suspect.search(text, end):
+            # Between two characters that cannot join, a grapheme is sure to end.
+            start, end = suspect.span()
+            while start > 0 and (joins[text[start - 1]] or joins[text[start]]):
+                start -= 1
+            while end < len(text) and (joins[text[end - 1]] or joins[text[end]]):
+                end += 1
+            for first, last, new in self.runs[text[start:end]]:
+                yield start + first, start + last, new
 
-    def _stands_alone(self, char: str) -> bool:
-        return not JOINS.spans(char)
+    def _edit_run(self, run: str) -> list[Edit]:
+        edits = ((start, end, self.graphemes[run[start:end]]) for start, end in GRAPHEME.spans(run))
+        return [(start, end, new) for start, end, new in edits if new != run[start:end]]
 
-    def _rewrite_run(self, run: str) -> str:
-        if all(map(self.stands_alone.__getitem__, run)):  # then each character is a grapheme
-            return "".join(map(self.graphemes.__getitem__, run))
-        return "".join([self.graphemes[run[start:end]] for start, end in GRAPHEME.spans(run)])
+    def _suspects(self) -> re.Pattern[str]:
+        """Most text stays as it is. This finds a character of each grapheme that might not."""
+        listed = "".join(c for c in map(chr, range(BASIC_PLANE)) if self._look_up(c) is not None)
+        sure = re.escape(listed) + BEYOND + ranges(r"\p{GCB=Prepend}", GRAPHEMES)
+        # Characters can change together only if they have under 6 bytes, so one must be short.
+        return re.compile(
+            f"(?s)[{sure}{ranges(JOINER, GRAPHEMES)}](?:(?<=[{sure}])|(?<={SHORT})|(?<={SHORT}.))"
+        )
 
     def _rewrite_grapheme(self, grapheme: str) -> str:
         # Hugging Face looks up a short grapheme whole, and a long one character by character.
@@ -67,7 +87,7 @@ class Charsmap(Normalizer):
     def _look_up(self, text: str) -> str | None:
         """The replacement for the shortest start of `text` that has one."""
         at = _offset(self.nodes[0])
-        for byte in text.encode():
+        for byte in text.encode(errors="surrogatepass"):
             at ^= byte
             if not byte or at >= len(self.nodes) or self.nodes[at] & 0x800000FF != byte:
                 return None
@@ -83,6 +103,10 @@ class Charsmap(Normalizer):
             return self.replacements[start : self.replacements.index(0, start)].decode()
         except (IndexError, ValueError):
             raise ValueError(DAMAGED) from None
+
+
+def _can_join(char: str) -> bool:
+    return bool(JOINS.spans(char))
 
 
 def _offset(node: int) -> int:

@@ -164,13 +164,13 @@ def _template_ids(part: Json, items: list[Json]) -> list[int]:
 
 def _bert_normalizer(part: Json) -> Iterator[Normalizer]:
     if part["clean_text"]:
-        yield Replace(CONTROL, "", "drop control characters", versions.BERT)
-        yield Replace(r"[^\S ]", " ", "turn all white space into spaces")
+        yield Replace(CONTROL, "", "drop control characters", versions.BERT, plain=True)
+        yield Replace(r"[^\S ]", " ", "turn all white space into spaces", plain=True)
     if part["handle_chinese_chars"]:
-        yield Surround(CHINESE, " ", "put spaces around Chinese characters")
+        yield Surround(CHINESE, " ", "put spaces around Chinese characters", plain=True)
     if part["lowercase"] if part.get("strip_accents") is None else part["strip_accents"]:
         yield NormalForm("NFD")
-        yield Replace(r"\p{Mn}", "", "strip accents", versions.BERT)
+        yield Replace(r"\p{Mn}", "", "strip accents", versions.BERT, plain=True)
     if part["lowercase"]:
         yield Lowercase()
 

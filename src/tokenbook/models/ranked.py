@@ -1,11 +1,11 @@
 """BPE as OpenAI ships it: no merge list, only a vocabulary in which an id is also a rank."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
 
-from tokenbook.models.bpe import BPE
-from tokenbook.vocabulary import Pair, Vocabulary
+from tokenbook.models.bpe import BPE, GONE, Partners
+from tokenbook.vocabulary import Pair, Piece, Vocabulary
 
 
 class RankedBPE(BPE):
@@ -13,19 +13,32 @@ class RankedBPE(BPE):
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__(vocabulary, [], byte_level=True, whole_words=True)
-        self.rank = self._id_when_joined
-
-    def _id_when_joined(self, pair: tuple[Any, Any]) -> int | None:
-        return self.vocabulary.ids.get(pair[0] + pair[1])
 
     @cached_property
     def merges(self) -> Sequence[Pair]:
         """Recover each piece's two halves: encode its bytes, and see which join came last."""
         merges = []
-        for piece in self.vocabulary.pieces:
-            symbols = [piece[at : at + 1] for at in range(len(piece))]
-            joins = self.merge(symbols)
-            if joins and symbols[0] == piece:
-                _, middle = joins[-1]
+        for token_id, piece in enumerate(self.vocabulary.pieces):
+            ids = [self._byte_ids[byte] for byte in piece] if isinstance(piece, bytes) else []
+            joins = self.merge(ids)
+            if joins and ids[0] == token_id:
+                middle = joins[-1] % len(ids)
                 merges.append((piece[:middle], piece[middle:]))
         return merges
+
+    def _tables(self, hidden: Collection[Piece] = ()) -> tuple[Sequence[Partners], Sequence[int]]:
+        pieces, ids = self.vocabulary.pieces, self.vocabulary.ids  # which lacks the `hidden` ones
+        partners = [BySpelling(piece, pieces, ids) for piece in pieces]
+        return [*partners, dict[int, int]()], range(len(pieces))
+
+
+class BySpelling:
+    """Looks a pair up when it is asked for. Listing all of GPT-5's pairs would slow its loading."""
+
+    __slots__ = ("ids", "left", "pieces")
+
+    def __init__(self, left: Any, pieces: list[Piece], ids: dict[Piece, int]) -> None:
+        self.left, self.pieces, self.ids = left, pieces, ids
+
+    def get(self, right: int, /) -> int | None:
+        return None if right == GONE else self.ids.get(self.left + self.pieces[right])

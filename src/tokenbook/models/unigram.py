@@ -3,14 +3,20 @@
 A piece's score is the logarithm of its probability, so a cut's score is the sum of its pieces'.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from random import Random
 from typing import Self
 
-from tokenbook.models import unigram_lattice as lattice
 from tokenbook.models.base import Cut, Model
-from tokenbook.models.trie import ID, Trie
-from tokenbook.models.unigram_lattice import Edge, ViterbiStep
+from tokenbook.models.fits import FitFinder
+from tokenbook.models.unigram_lattice import (
+    Path,
+    ViterbiStep,
+    best_path,
+    best_paths,
+    sample_path,
+    viterbi_steps,
+)
 from tokenbook.vocabulary import BYTE_NAMES, Piece, Vocabulary
 
 UNKNOWN_PENALTY = 10.0  # an unknown character scores this much below the rarest piece
@@ -44,40 +50,28 @@ class Unigram(Model):
         self.unknown_score = min(scores, default=0.0) - UNKNOWN_PENALTY
         self._unknown = NO_ID if unknown_id is None else unknown_id
         self._byte_ids = [vocabulary.ids.get(name, NO_ID) for name in BYTE_NAMES]
-        self._trie = Trie(vocabulary.ids)
-
-    def edges(self, word: str) -> Iterator[Edge]:
-        """The lattice of `word`: every place where a piece fits, in order of start."""
-        id_of, trie, scores, length = self.vocabulary.ids.get, self._trie, self.scores, len(word)
-        starting = trie.starting
-        for start, char in enumerate(word):
-            if (token_id := id_of(char)) is None:
-                yield start, start + 1, self._unknown, self.unknown_score
-            else:
-                yield start, start + 1, token_id, scores[token_id]
-            end = start + 2
-            node = trie[two] if (two := word[start:end]) in starting else None
-            while node:
-                if ID in node:
-                    yield start, end, node[ID], scores[node[ID]]
-                node = node.get(word[end]) if end < length else None
-                end += 1
+        self.finder = FitFinder(vocabulary.ids, scores, (1, self._unknown, self.unknown_score))
 
     def without(self, hidden: Collection[Piece]) -> Self:
         rest = super().without(hidden)
-        rest._trie = Trie(rest.vocabulary.ids)
+        rest.finder = self.finder.only(rest.vocabulary.ids)
         return rest
 
+    def encode(self, word: str) -> list[int]:
+        path = best_path(self.finder.lattice(word))
+        ids = [token_id for _, token_id, _ in path]
+        return [cut[0] for cut in self._tokens(word, path)] if self._unknown in ids else ids
+
     def cut(self, word: str) -> list[Cut]:
-        return self._tokens(word, lattice.best_path(self.edges(word), len(word)))
+        return self._tokens(word, best_path(self.finder.lattice(word)))
 
     def steps(self, word: str) -> list[ViterbiStep]:
         """How `cut` finds the best way to each position of `word`, from left to right."""
-        return lattice.viterbi_steps(self.edges(word), len(word))
+        return viterbi_steps(self.finder.lattice(word))
 
     def best_cuts(self, word: str, n: int) -> list[tuple[list[Cut], float]]:
         """The `n` likeliest cuts, best first, each with its score. A short word has fewer."""
-        paths = lattice.best_paths(self.edges(word), len(word), n)
+        paths = best_paths(self.finder.lattice(word), n)
         return [(self._tokens(word, path), score) for path, score in paths]
 
     def sample(self, word: str, rng: Random, alpha: float = 1.0) -> list[Cut]:
@@ -85,13 +79,14 @@ class Unigram(Model):
 
         At 0 all cuts are equally likely; the higher `alpha`, the more often the best one comes.
         """
-        return self._tokens(word, lattice.sample_path(self.edges(word), len(word), rng, alpha))
+        return self._tokens(word, sample_path(self.finder.lattice(word), rng, alpha))
 
-    def _tokens(self, word: str, path: list[Edge]) -> list[Cut]:
-        """A token for each edge of `path`, except that neighbouring unknowns fuse."""
+    def _tokens(self, word: str, path: Path) -> list[Cut]:
+        """A token for each piece of `path`, except that neighbouring unknowns fuse."""
         tokens: list[Cut] = []
-        unknown_from = 0
-        for start, end, token_id, _ in path:
+        unknown_from = end = 0
+        for length, token_id, _ in path:
+            start, end = end, end + length
             if token_id != self._unknown:
                 if unknown_from < start:
                     tokens += self._spell_unknown(word, unknown_from, start)

@@ -5,11 +5,14 @@ An edge leads from one position to a later one, across a piece. A path from 0 to
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-Edge = tuple[int, int, int, float]  # start, end, the piece's id, the piece's score
+Fit = tuple[int, int, float]  # a piece's length, id and score
+Lattice = Sequence[Sequence[Fit]]  # for each position from 1 on, what ends there, longest first
+Path = list[Fit]
+Edge = tuple[int, int, int, float]  # a fit in its place: start, end, id and score
 
 
 @dataclass(frozen=True)
@@ -23,84 +26,79 @@ class ViterbiStep:
     best: float  # the winner's total
 
 
-def viterbi(edges: Iterable[Edge], length: int) -> tuple[list[float], dict[int, Edge]]:
-    """For each position, the score of the best path to it, and the last edge of that path."""
-    best = [0.0] + [-math.inf] * length
-    last: dict[int, Edge] = {}
-    for edge in edges:  # in order of start, so best[start] is already final
-        start, end, _, score = edge
-        total = best[start] + score
-        if total > best[end]:  # a tie goes to the longer edge, which came first
-            best[end] = total
-            last[end] = edge
+def viterbi(lattice: Lattice) -> tuple[list[float], list[Fit]]:
+    """The score of the best path to each position. From position 1 on, also its last piece."""
+    best, last, lowest = [0.0], [], -math.inf
+    for fits in lattice:
+        top, winner = lowest, fits[0]
+        for fit in fits:
+            length, _, score = fit
+            total = best[-length] + score
+            if total > top:  # a tie goes to the longer piece, which came first
+                top, winner = total, fit
+        best.append(top)
+        last.append(winner)
     return best, last
 
 
-def best_path(edges: Iterable[Edge], length: int) -> list[Edge]:
-    _, last = viterbi(edges, length)
-    path = []
-    while length:
-        path.append(last[length])
-        length = last[length][0]
+def best_path(lattice: Lattice) -> Path:
+    _, last = viterbi(lattice)
+    path, end = [], len(last)
+    while end:
+        path.append(fit := last[end - 1])
+        end -= fit[0]
     return path[::-1]
 
 
-def viterbi_steps(edges: Iterable[Edge], length: int) -> list[ViterbiStep]:
-    edges = list(edges)
-    best, last = viterbi(edges, length)
+def viterbi_steps(lattice: Lattice) -> list[ViterbiStep]:
+    best, last = viterbi(lattice)
     steps = []
-    for end, arriving in _by_end(edges, length).items():
-        totals = tuple(best[start] + score for start, _, _, score in arriving)
-        steps.append(ViterbiStep(end, tuple(arriving), totals, last[end], best[end]))
+    for end, (fits, winner) in enumerate(zip(lattice, last, strict=True), 1):
+        edges = tuple((end - length, end, token_id, score) for length, token_id, score in fits)
+        totals = tuple(best[start] + score for start, _, _, score in edges)
+        steps.append(ViterbiStep(end, edges, totals, edges[fits.index(winner)], best[end]))
     return steps
 
 
-def best_paths(edges: Iterable[Edge], length: int, n: int) -> list[tuple[list[Edge], float]]:
+def best_paths(lattice: Lattice, n: int) -> list[tuple[Path, float]]:
     """Viterbi again, but each position remembers its `n` best paths rather than one."""
     if n < 1:
         raise ValueError(f"n must be at least 1, not {n}")
-    # A path is its score, its last edge, and its rank among the paths to that edge's start.
-    best: list[list[tuple[float, Edge, int]]] = [[(0.0, (0, 0, 0, 0.0), 0)]]
-    for arriving in _by_end(edges, length).values():
+    # A path is its score, its last piece, and its rank among the paths to that piece's start.
+    best: list[list[tuple[float, Fit, int]]] = [[(0.0, (0, 0, 0.0), 0)]]
+    for fits in lattice:
         extended = [
-            (total + edge[3], edge, rank)
-            for edge in arriving
-            for rank, (total, _, _) in enumerate(best[edge[0]])
+            (total + score, (length, token_id, score), rank)
+            for length, token_id, score in fits
+            for rank, (total, _, _) in enumerate(best[-length])
         ]
         best.append(sorted(extended, key=lambda path: -path[0])[:n])
 
-    def walk_back(position: int, rank: int) -> list[Edge]:
-        path = []
-        while position:
-            _, edge, rank = best[position][rank]
-            path.append(edge)
-            position = edge[0]
+    def walk_back(rank: int) -> Path:
+        path, end = [], len(lattice)
+        while end:
+            _, fit, rank = best[end][rank]
+            path.append(fit)
+            end -= fit[0]
         return path[::-1]
 
-    return [(walk_back(length, rank), total) for rank, (total, _, _) in enumerate(best[length])]
+    return [(walk_back(rank), total) for rank, (total, _, _) in enumerate(best[-1])]
 
 
-def sample_path(edges: Iterable[Edge], length: int, rng: Random, alpha: float) -> list[Edge]:
-    """Add up all the paths to each position, then walk back, drawing each edge by its share."""
+def sample_path(lattice: Lattice, rng: Random, alpha: float) -> Path:
+    """Add up all the paths to each position, then walk back, drawing each piece by its share."""
     if not 0 <= alpha < math.inf:
         raise ValueError(f"alpha must be a finite number, 0 or more, not {alpha}")
-    by_end = _by_end(edges, length)
     forward = [0.0]  # logarithms, because the probability of a long word is too small for a float
-    shares = {}
-    for end, arriving in by_end.items():
-        totals = [forward[start] + alpha * score for start, _, _, score in arriving]
+    shares = []
+    for fits in lattice:
+        totals = [forward[-length] + alpha * score for length, _, score in fits]
         top = max(totals)
-        shares[end] = [math.exp(total - top) for total in totals]
-        forward.append(top + math.log(sum(shares[end])))
-    path: list[Edge] = []
-    while length:
-        path += rng.choices(by_end[length], shares[length])
-        length = path[-1][0]
+        shares.append([math.exp(total - top) for total in totals])
+        forward.append(top + math.log(sum(shares[-1])))
+    path: Path = []
+    end = len(lattice)
+    while end:
+        path += rng.choices(lattice[end - 1], shares[end - 1])
+        end -= path[-1][0]
     return path[::-1]
-
-
-def _by_end(edges: Iterable[Edge], length: int) -> dict[int, list[Edge]]:
-    arriving: dict[int, list[Edge]] = {end: [] for end in range(1, length + 1)}
-    for edge in edges:
-        arriving[edge[1]].append(edge)
-    return arriving

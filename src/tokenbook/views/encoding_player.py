@@ -31,7 +31,7 @@ def encoding_player(tokenizer: Tokenizer, text: str, *, large: bool = False) -> 
     """Animate how any BPE tokenizer, trained or loaded, encodes `text`."""
     model, shown = bpe_model(tokenizer), excerpt(tokenizer, text, EXCERPT_BYTES)
     models = [merging(model, word) for word in shown.words]
-    symbols = [each.symbols(word)[0] for each, word in zip(models, shown.words, strict=True)]
+    symbols = [each.symbols(word) for each, word in zip(models, shown.words, strict=True)]
     copies = Counter(number for number, _, _ in shown.layout)
     start = length = sum(len(symbols[number]) * n for number, n in copies.items())
     if not start:

@@ -47,7 +47,7 @@ def merge_player(
         return note("There is no text to train on.").named("merge player: no text")
 
     words = [
-        Word(model.symbols(word)[0], [Join(n, at, steps[n].token) for n, at in model.joins(word)])
+        Word(model.symbols(word), [Join(n, at, steps[n].token) for n, at in model.joins(word)])
         for word in shown.words
     ]
     seen = {each.step for word in words for each in word.joins}

@@ -32,13 +32,24 @@ def sample_cut(
     return next(passed, None)
 
 
-def _edges(word: str, scores: Scores) -> list[lattice.Edge]:
+def _edges(word: str, scores: Scores) -> list[tuple[int, int, float]]:
     spans = ((i, j) for i in range(len(word)) for j in range(i + 1, len(word) + 1))
-    return [(i, j, 0, scores[word[i:j]]) for i, j in spans if word[i:j] in scores]
+    return [(i, j, scores[word[i:j]]) for i, j in spans if word[i:j] in scores]
+
+
+def _best_cut(word: str, scores: Scores, order: Callable[[range], Iterable[int]]) -> list[str]:
+    """A tie goes to the last piece whose start comes first in `order`."""
+    # A position that no piece reaches gets a piece that can never be chosen.
+    fits = [
+        [(j - i, i, scores[word[i:j]]) for i in order(range(j)) if word[i:j] in scores]
+        or [(1, j - 1, -math.inf)]
+        for j in range(1, len(word) + 1)
+    ]
+    return [word[start : start + length] for length, start, _ in lattice.best_path(fits)]
 
 
 def best_cut(word: str, scores: Scores) -> list[str]:
-    return [word[i:j] for i, j, _, _ in lattice.best_path(_edges(word, scores), len(word))]
+    return _best_cut(word, scores, iter)
 
 
 def _corpus_score(words: Words, scores: Scores) -> float:
@@ -78,11 +89,11 @@ def _counts(
     for word, count in words.items():
         edges = _edges(word, probabilities)
         forward, backward = [1.0] + [0.0] * len(word), [0.0] * len(word) + [1.0]
-        for start, end, _, probability in edges:
+        for start, end, probability in edges:
             forward[end] += forward[start] * probability
-        for start, end, _, probability in edges[::step_back]:
+        for start, end, probability in edges[::step_back]:
             backward[start] += probability * backward[end]
-        for start, end, _, probability in edges:
+        for start, end, probability in edges:
             through = forward[start] * probability * backward[end]
             so_far = counts[word[start:end]] if add else 0
             counts[word[start:end]] = so_far + count * through / (forward[-1] if share else 1)
@@ -113,7 +124,7 @@ def t5_ids(
     found: list[int] = []
     for word in mark(text):
         # Any score will do for a character that T5 lacks: every cut has to pay it.
-        near = dict.fromkeys(word, -99.0) | {word[i:j]: s for i, j, _, s in _edges(word, scores)}
+        near = dict.fromkeys(word, -99.0) | {word[i:j]: s for i, j, s in _edges(word, scores)}
         for token_id, run in groupby(ids.get(piece, T5_UNKNOWN) for piece in cut(word, near)):
             found += [token_id] if fuse and token_id == T5_UNKNOWN else run
     return found
@@ -130,8 +141,7 @@ def _greedy(word: str, scores: Scores, key: Callable[[str], float] = len) -> lis
 
 
 def _shorter_last_piece(word: str, scores: Scores) -> list[str]:
-    shortest_first = sorted(_edges(word, scores), key=lambda edge: (edge[1], -edge[0]))
-    return [word[i:j] for i, j, _, _ in lattice.best_path(shortest_first, len(word))]
+    return _best_cut(word, scores, reversed)
 
 
 def _by_last_edge(word: str, scores: Scores) -> list[str]:

@@ -3,7 +3,7 @@
 import reprlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from tokenbook.models.bpe import BPE
@@ -85,13 +85,15 @@ def _as_pair(merge: object, in_bytes: bool) -> Pair | None:
 
 
 def _replay(corpus: Sequence[Sequence[Piece]], merges: Sequence[Pair]) -> list[Word]:
-    model = BPE(Vocabulary([]), merges, byte_level=False)
+    pieces = {*chain(*corpus, *merges), *map(joined, merges)}
     # A learner's last merge may repeat an earlier one, which must keep its first rank.
-    model.rank = {pair: rank for rank, pair in reversed(list(enumerate(merges)))}.get
-    return [
-        Word(word, [Join(rank, at, joined(merges[rank])) for rank, at in model.merge(list(word))])
-        for word in corpus
-    ]
+    model = BPE(Vocabulary(pieces), list(dict.fromkeys(merges)), byte_level=False)
+    words = []
+    for word in corpus:
+        entries = model.merge([model.vocabulary.ids[symbol] for symbol in word])
+        joins = (divmod(entry, len(word)) for entry in entries)
+        words.append(Word(word, [Join(rank, at, joined(merges[rank])) for rank, at in joins]))
+    return words
 
 
 def _count_pairs(words: Sequence[Word], counts: Sequence[int], steps: int) -> Counter[Pair]:

@@ -1,0 +1,51 @@
+"""The heap encoder, against one that searches the whole word again after every join."""
+
+from itertools import pairwise, product
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tokenbook.models.bpe import BPE
+from tokenbook.models.ranked import RankedBPE
+from tokenbook.vocabulary import BYTES, Vocabulary
+
+SHORT = [bytes(letters) for n in (1, 2, 3) for letters in product(b"ab", repeat=n)]
+# In any order, as no trainer would leave them: a join can create a pair of lower rank.
+merge_lists = st.lists(st.tuples(*[st.sampled_from(SHORT)] * 2), max_size=30, unique=True)
+words = st.text("ab", max_size=20)
+
+
+def vocabulary_of(merges):
+    return Vocabulary(dict.fromkeys([*BYTES, *(left + right for left, right in merges), *SHORT]))
+
+
+def plain_steps(word, rank_of):
+    symbols = [char.encode() for char in word]
+    while True:
+        ranks = [rank_of(*pair) for pair in pairwise(symbols)]
+        yield tuple(symbols), tuple(ranks)
+        if not set(ranks) - {None}:
+            return
+        at = ranks.index(min(set(ranks) - {None}))
+        symbols[at : at + 2] = [symbols[at] + symbols[at + 1]]
+
+
+def assert_same(model, word, rank_of):
+    *steps, (tokens, _) = plain_steps(word, rank_of)
+    assert [(step.symbols, step.ranks) for step in model.steps(word)] == steps
+    assert model.encode(word) == [model.vocabulary.ids[token] for token in tokens]
+    assert [word[start:end].encode() for _, start, end in model.cut(word)] == list(tokens)
+
+
+@given(merges=merge_lists, word=words, hidden=st.sets(st.sampled_from(SHORT[2:]), max_size=2))
+def test_listed_merges(merges, word, hidden):
+    model = BPE(vocabulary_of(merges), merges, byte_level=True).without(hidden)
+    ranks = {pair: rank for rank, pair in enumerate(merges) if b"".join(pair) not in hidden}
+    assert_same(model, word, lambda *pair: ranks.get(pair))
+
+
+@given(merges=merge_lists, word=words, hidden=st.sets(st.sampled_from(SHORT[2:]), max_size=2))
+def test_ranks_that_are_ids(merges, word, hidden):
+    model = RankedBPE(vocabulary_of(merges)).without(hidden)
+    model.whole_words = False
+    assert_same(model, word, lambda left, right: model.vocabulary.ids.get(left + right))
