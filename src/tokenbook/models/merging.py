@@ -1,12 +1,11 @@
 """The training loop of BPE and WordPiece: merge the best pair, again and again."""
 
 from collections.abc import Callable, Iterable, Sequence
-from heapq import heappop, heappush
-from itertools import count
+from heapq import heappop, heappush, heapreplace
 from typing import Any, NamedTuple
 
 from tokenbook.models.base import check_size
-from tokenbook.models.pairs import Found, PairIndex
+from tokenbook.models.pairs import Numbers, PairIndex
 from tokenbook.models.steps import Candidate, MergeStep, Plan
 from tokenbook.vocabulary import Pair, Piece
 
@@ -39,13 +38,12 @@ class Merger:
         self.pieces = list(alphabet)
         self.merges: list[Pair] = []
         self.least = 1 if plan.watch else RARE
-        self.heap: list[tuple[float, Any, Any, int, Found]] = []
-        self.serial = count()  # keeps two entries for one pair from being compared any further
+        self.heap: list[tuple[float, Any, Any, int]] = []
 
     def run(self) -> None:
-        size, most, watch = self.plan.size, self.plan.merges, self.plan.watch
+        size, most, watch, index = self.plan.size, self.plan.merges, self.plan.watch, self.index
         taken, spelling = set(self.pieces), 0
-        self._offer(self.index.all_pairs(self.least))
+        self._list(index.unlisted())
         while len(self.pieces) != size and len(self.merges) != most and (best := self._pop_best()):
             pair = self._pair(best)
             token = self.join(*pair)
@@ -57,56 +55,62 @@ class Merger:
                     f"after {len(self.merges):,} merges the pieces have grown huge, as in a long "
                     "text that is never split: choose a smaller vocab_size, or a split pattern"
                 )
-            score, rivals = self._score(best), self._peek(pair) if watch else ()
+            if watch:
+                won, rivals = self._candidate(best), self._peek()
             self._merge(best, token)
             if watch:
-                rank, tie = len(self.merges), bool(rivals) and rivals[0].score == score
-                watch(
-                    MergeStep(rank, pair, best.times, score, token, rivals, tie, self.index.length)
-                )
+                rank, tie = len(self.merges), bool(rivals) and rivals[0].score == won.score
+                watch(MergeStep(rank, pair, won.count, won.score, token, rivals, tie, index.length))
             self.merges.append(pair)
 
-    def _pair(self, found: Found) -> Pair:
-        return self.pieces[found.first], self.pieces[found.second]
+    def _pair(self, row: int) -> Pair:
+        first, second = self.index.pairs[row]
+        return self.pieces[first], self.pieces[second]
 
-    def _score(self, found: Found) -> float:
-        return found.times
+    def _score(self, row: int) -> float:
+        return self.index.counts.item(row)
 
-    def _merge(self, found: Found, token: Piece) -> None:
-        changed = self.index.merge(found, len(self.pieces))
+    def _merge(self, row: int, token: Piece) -> None:
+        changed = self.index.merge(row, len(self.pieces))
         self.pieces.append(token)
-        self._offer(self.index.pairs_at(changed, self.least))
+        self._list(changed)
 
-    def _offer(self, pairs: Iterable[Found]) -> None:
-        for found in pairs:
-            first: Any = self.pieces[found.first]
-            second: Any = self.pieces[found.second]
+    def _list(self, places: Numbers) -> None:
+        self._offer(self.index.list_pairs(places, self.least))
+
+    def _offer(self, rows: Iterable[int]) -> None:
+        for row in rows:
+            first: Any
+            second: Any
+            first, second = self._pair(row)
             if self.plan.ties == "largest":
                 first, second = Backwards(first), Backwards(second)
             # Python's heap gives the smallest entry first, hence the minus.
-            heappush(self.heap, (-self._score(found), first, second, next(self.serial), found))
+            heappush(self.heap, (-self._score(row), first, second, row))
 
-    def _pop_best(self) -> Found | None:
+    def _pop_best(self) -> int | None:
         """Counts fall while their entries wait in the heap. Correct an entry when it comes up."""
-        while self.heap:
-            entry = heappop(self.heap)
-            found = self.index.recount(entry[-1])
-            if found.times >= self.least:
-                if self._score(found) == -entry[0]:
-                    return found
-                self._offer([found])
+        heap, count_of = self.heap, self.index.counts.item
+        while heap and -heap[0][0] >= self.least:
+            listed, first, second, row = heap[0]
+            if (count := count_of(row)) == -listed:
+                return heappop(heap)[-1]
+            if count:
+                heapreplace(heap, (-count, first, second, row))
+            else:
+                heappop(heap)
         if self.least == 1:
             return None
         self.least = 1
-        self._offer(self.index.all_pairs(self.least))
+        self._list(self.index.unlisted())
         return self._pop_best()
 
-    def _peek(self, winner: Pair) -> tuple[Candidate, ...]:
-        best: dict[Pair, Found] = {}
-        while len(best) < RUNNERS_UP and (found := self._pop_best()):
-            if (pair := self._pair(found)) != winner:
-                best[pair] = found
-        self._offer(best.values())
-        return tuple(
-            Candidate(pair, found.times, self._score(found)) for pair, found in best.items()
-        )
+    def _peek(self) -> tuple[Candidate, ...]:
+        rows: list[int] = []
+        while len(rows) < RUNNERS_UP and (row := self._pop_best()):
+            rows.append(row)
+        self._offer(rows)
+        return tuple(map(self._candidate, rows))
+
+    def _candidate(self, row: int) -> Candidate:
+        return Candidate(self._pair(row), self.index.counts.item(row), self._score(row))

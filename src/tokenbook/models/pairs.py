@@ -4,8 +4,7 @@ The plain trainer recounts the whole corpus after every merge. But a merge chang
 on its left and the pair on its right. NumPy makes that change at all of a pair's places at once.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +12,7 @@ from numpy.typing import NDArray
 Numbers = NDArray[np.int64]
 
 EDGE = -1  # before and after a word
-
-
-class Found(NamedTuple):
-    """A pair, as it stood when it was last counted."""
-
-    first: int
-    second: int
-    times: int
-    places: Numbers
-    key: int  # `first` and `second` as one number
+UNLISTED = 0  # the row of every pair that has none of its own
 
 
 class PairIndex:
@@ -31,11 +21,14 @@ class PairIndex:
     place     0     1     2     3
     left    EDGE    l     o     w      the token that ends there
     right     l     o     w   EDGE     the token that starts there
+
+    Each listed pair has a *row* in a table, with its two tokens, its count and its places.
     """
 
     def __init__(self, ids: Numbers, lengths: Numbers, words: Mapping[str, int]) -> None:
         """`ids` are the symbols of all `words` in a row, and `lengths` says how many each has."""
-        sides = np.empty((len(ids) + len(words), 2), dtype=np.int32)
+        size = len(ids) + len(words)
+        sides = np.empty((size, 2), dtype=np.int32)
         self.left, self.right = sides.T
         self.right[:] = np.insert(ids, lengths.cumsum(), EDGE)
         self.left[:] = np.roll(self.right, 1)
@@ -45,35 +38,42 @@ class PairIndex:
         self.widths: dict[int, int] = {}  # how many first symbols a merged token covers
         self.length = int(counts @ lengths)  # of the corpus, in tokens
 
-    def all_pairs(self, least: int) -> Iterator[Found]:
-        return self.pairs_at(np.flatnonzero((self.left != EDGE) & (self.right != EDGE)), least)
+        self.row_at = np.zeros(size, dtype=np.int64)  # of the pair at each place
+        self.pairs = [(EDGE, EDGE)]
+        self.places = [np.arange(0)]  # where a pair stood at first; it can only lose places
+        # Every place starts with one pair, and a merge there creates at most two more.
+        self.counts = np.zeros(3 * size + 1, dtype=np.int64)
 
-    def pairs_at(self, places: Numbers, least: int) -> Iterator[Found]:
-        """Group `places` by their pair, leaving out pairs that occur fewer than `least` times."""
+    def unlisted(self) -> Numbers:
+        """The places of the pairs that have no row."""
+        is_pair = (self.left != EDGE) & (self.right != EDGE)
+        return np.flatnonzero(is_pair & (self.row_at == UNLISTED))
+
+    def list_pairs(self, places: Numbers, least: int) -> range:
+        """Give a row to each pair at `places` that occurs at least `least` times. Return those."""
         places = places[self.keys[places].argsort()]
         keys = self.keys[places]
-        is_bound = np.ones(len(places) + 1, dtype=bool)
+        is_bound = np.empty(len(places) + 1, dtype=bool)  # between one pair's places and the next's
+        is_bound[0] = is_bound[-1] = True
         is_bound[1:-1] = keys[1:] != keys[:-1]
         (bounds,) = is_bound.nonzero()
         counts = np.add.reduceat(self.weights[places], bounds[:-1])
+        first_row = row = len(self.pairs)
         for group in (counts >= least).nonzero()[0].tolist():
             at = places[bounds.item(group) : bounds.item(group + 1)]
-            place = at.item(0)
-            first, second = self.left.item(place), self.right.item(place)
-            if EDGE not in (first, second):
-                yield Found(first, second, counts.item(group), at, self.keys.item(place))
+            pair = self.left.item(at.item(0)), self.right.item(at.item(0))
+            if EDGE not in pair:
+                self.pairs.append(pair)
+                self.places.append(at)
+                self.counts[row] = counts[group]
+                self.row_at[at] = row
+                row += 1
+        return range(first_row, row)
 
-    def recount(self, found: Found) -> Found:
-        """Drop the places that other merges have changed since the pair was found."""
-        first, second, _, places, key = found
-        intact = places[self.keys[places] == key]
-        if len(intact) == len(places):
-            return found
-        return Found(first, second, sum(self.weights[intact].tolist()), intact, key)
-
-    def merge(self, found: Found, token: int) -> Numbers:
+    def merge(self, row: int, token: int) -> Numbers:
         """Join a pair into `token`. Return the places of the pairs that this creates."""
-        first, second, saved, places, _ = found
+        (first, second), places, saved = self.pairs[row], self.places[row], self.counts.item(row)
+        places = places[self.row_at[places] == row]
         back, forward = self.widths.get(first, 1), self.widths.get(second, 1)
         self.widths[token] = back + forward
         if first == second:
@@ -84,7 +84,11 @@ class PairIndex:
         self.left[places] = EDGE  # inside a token there is no pair
         self.right[starts] = self.left[ends] = token
         # Where two new tokens meet, one's end is the other's start: list that place once.
-        return np.concatenate((starts[self.left[starts] != token], ends))
+        changed = np.concatenate((starts[self.left[starts] != token], ends))
+        np.subtract.at(self.counts, self.row_at[changed], self.weights[changed])
+        self.row_at[changed] = UNLISTED
+        self.counts[row] = 0
+        return changed
 
 
 def _without_overlaps(places: Numbers, width: int) -> Numbers:
