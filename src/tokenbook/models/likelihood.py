@@ -6,12 +6,12 @@ when a merge makes those rarer. So the scores stand in an array, with a row for 
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from tokenbook.models.merging import Merger
-from tokenbook.models.pairs import Numbers
 from tokenbook.vocabulary import Piece
 
 
@@ -19,49 +19,49 @@ class LikelihoodMerger(Merger):
     """Merges the pair whose halves are least often seen apart."""
 
     def run(self) -> None:
-        index, rows = self.index, len(self.index.counts)
-        # How often each token occurs. The shift by one makes room for `EDGE`, and drops it.
-        self.totals = np.bincount(index.right + 1, index.weights, len(self.pieces) + rows)[1:]
-        self.halves = np.zeros((rows, 2), dtype=np.int32)
-        self.scores = np.zeros(rows)
+        room = len(self.index.counts)
+        self.totals = np.zeros(len(self.pieces) + room)  # how often each token occurs
+        self.totals[: len(self.index.totals)] = self.index.totals
+        self.scores = np.zeros(room)
         self.rows_with: defaultdict[int, array[int]] = defaultdict(lambda: array("q"))
-        self.least = 1  # here it is the rare pairs that win
+        self._offer(self._file_rows_from(0))
         super().run()
 
     def _score(self, row: int) -> float:
-        first, second = self.index.pairs[row]
-        return self.index.counts.item(row) / (
-            self.totals.item(first) * self.totals.item(second) or 1
-        )
+        return float(self._scores(row))
+
+    def _scores(self, rows: Any) -> Any:
+        index, totals = self.index, self.totals
+        apart = totals[index.firsts[rows]] * totals[index.seconds[rows]]
+        return index.counts[rows] / np.maximum(apart, 1)
 
     def _merge(self, row: int, token: Piece) -> None:
-        before, (left, right) = self.index.length, self.index.pairs[row]
-        changed = self.index.merge(row, len(self.pieces))
-        self.totals[len(self.pieces)] = joined = before - self.index.length
+        index, before, first_new = self.index, self.index.length, self.index.rows
+        left, right = index.firsts.item(row), index.seconds.item(row)
+        index.merge(row, len(self.pieces))
+        self.totals[len(self.pieces)] = joined = before - index.length
         self.pieces.append(token)
         for half in (left, right):
             self.totals[half] -= joined
         # Only a pair that holds one of the halves has a new count, or a rarer half.
-        rows = np.array(self.rows_with[left] + self.rows_with[right])
-        apart = self.totals[self.halves[rows]].prod(axis=1)
-        self.scores[rows] = self.index.counts[rows] / np.maximum(apart, 1)
-        self._list(changed)
+        self._offer(self.rows_with[left] + self.rows_with[right] + self._file_rows_from(first_new))
 
-    def _list(self, places: Numbers) -> None:
-        rows = self.index.list_pairs(places, self.least)
-        for row in rows:
-            self.halves[row] = pair = self.index.pairs[row]
-            for half in pair:
-                self.rows_with[half].append(row)
-        self._offer(rows)
+    def _file_rows_from(self, start: int) -> "array[int]":
+        index, rows = self.index, array("q")
+        for row in range(start, index.rows):
+            if index.counts.item(row):
+                rows.append(row)
+                self.rows_with[index.firsts.item(row)].append(row)
+                self.rows_with[index.seconds.item(row)].append(row)
+        return rows
 
-    def _offer(self, rows: Iterable[int]) -> None:
-        for row in rows:
-            self.scores[row] = self._score(row)
+    def _offer(self, rows: Sequence[int]) -> None:
+        chosen = np.array(rows, dtype=np.int64)
+        self.scores[chosen] = self._scores(chosen)
 
     def _pop_best(self) -> int | None:
-        scores = self.scores[: len(self.index.pairs)]
-        if not (top := scores.max()):
+        scores = self.scores[: self.index.rows]
+        if not (top := scores.max(initial=0)):
             return None
         break_tie = max if self.plan.ties == "largest" else min
         row: int = break_tie((scores == top).nonzero()[0].tolist(), key=self._pair)

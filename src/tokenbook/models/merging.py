@@ -1,16 +1,17 @@
 """The training loop of BPE and WordPiece: merge the best pair, again and again."""
 
-from collections.abc import Callable, Iterable, Sequence
-from heapq import heappop, heappush, heapreplace
+from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from tokenbook.models.base import check_size
-from tokenbook.models.pairs import Numbers, PairIndex
+from tokenbook.models.pairs import PairIndex
 from tokenbook.models.steps import Candidate, MergeStep, Plan
 from tokenbook.vocabulary import Pair, Piece
 
 RUNNERS_UP = 7
-RARE = 4  # most pairs are rarer than this and never win, so they wait until no other is left
 MOST_SPELLING = 50_000_000  # the length of all pieces together; GPT-5's is under 2 million
 
 
@@ -37,14 +38,16 @@ class Merger:
         self.index, self.join, self.plan = index, join, plan
         self.pieces = list(alphabet)
         self.merges: list[Pair] = []
-        self.least = 1 if plan.watch else RARE
+        # Most pairs are rare and never win. So only those with this count or more are in the heap.
+        self.least = int(index.counts[: index.rows].max(initial=0)) + 1
         self.heap: list[tuple[float, Any, Any, int]] = []
 
     def run(self) -> None:
         size, most, watch, index = self.plan.size, self.plan.merges, self.plan.watch, self.index
         taken, spelling = set(self.pieces), 0
-        self._list(index.unlisted())
-        while len(self.pieces) != size and len(self.merges) != most and (best := self._pop_best()):
+        while len(self.pieces) != size and len(self.merges) != most:
+            if (best := self._pop_best()) is None:
+                return
             pair = self._pair(best)
             token = self.join(*pair)
             if token in taken:
@@ -63,25 +66,21 @@ class Merger:
                 watch(MergeStep(rank, pair, won.count, won.score, token, rivals, tie, index.length))
             self.merges.append(pair)
 
-    def _pair(self, row: int) -> Pair:
-        first, second = self.index.pairs[row]
-        return self.pieces[first], self.pieces[second]
+    def _pair(self, row: int) -> tuple[Any, Any]:
+        return self.pieces[self.index.firsts.item(row)], self.pieces[self.index.seconds.item(row)]
 
     def _score(self, row: int) -> float:
         return self.index.counts.item(row)
 
     def _merge(self, row: int, token: Piece) -> None:
-        changed = self.index.merge(row, len(self.pieces))
+        index, first = self.index, self.index.rows
+        index.merge(row, len(self.pieces))
         self.pieces.append(token)
-        self._list(changed)
+        new = enumerate(index.counts[first : index.rows].tolist(), first)
+        self._offer([row for row, count in new if count >= self.least])
 
-    def _list(self, places: Numbers) -> None:
-        self._offer(self.index.list_pairs(places, self.least))
-
-    def _offer(self, rows: Iterable[int]) -> None:
+    def _offer(self, rows: Sequence[int]) -> None:
         for row in rows:
-            first: Any
-            second: Any
             first, second = self._pair(row)
             if self.plan.ties == "largest":
                 first, second = Backwards(first), Backwards(second)
@@ -90,24 +89,26 @@ class Merger:
 
     def _pop_best(self) -> int | None:
         """Counts fall while their entries wait in the heap. Correct an entry when it comes up."""
-        heap, count_of = self.heap, self.index.counts.item
-        while heap and -heap[0][0] >= self.least:
-            listed, first, second, row = heap[0]
-            if (count := count_of(row)) == -listed:
-                return heappop(heap)[-1]
-            if count:
-                heapreplace(heap, (-count, first, second, row))
-            else:
-                heappop(heap)
-        if self.least == 1:
-            return None
-        self.least = 1
-        self._list(self.index.unlisted())
-        return self._pop_best()
+        heap = self.heap
+        while heap or self.least > 1:
+            if not heap:
+                self._admit_rarer_pairs()
+                continue
+            listed, first, second, row = heappop(heap)
+            if (count := self.index.counts.item(row)) == -listed:
+                return row
+            if count >= self.least:
+                heappush(heap, (-count, first, second, row))
+        return None
+
+    def _admit_rarer_pairs(self) -> None:
+        counts = self.index.counts[: self.index.rows]
+        before, self.least = self.least, self.least * 3 // 4
+        self._offer(np.flatnonzero((self.least <= counts) & (counts < before)).tolist())
 
     def _peek(self) -> tuple[Candidate, ...]:
         rows: list[int] = []
-        while len(rows) < RUNNERS_UP and (row := self._pop_best()):
+        while len(rows) < RUNNERS_UP and (row := self._pop_best()) is not None:
             rows.append(row)
         self._offer(rows)
         return tuple(map(self._candidate, rows))
