@@ -7,11 +7,12 @@ when a merge makes those rarer. So the scores stand in an array, with a row for 
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tokenbook.models.merging import Merger
+from tokenbook.models.pair_table import Numbers
 from tokenbook.vocabulary import Piece
 
 
@@ -19,48 +20,44 @@ class LikelihoodMerger(Merger):
     """Merges the pair whose halves are least often seen apart."""
 
     def run(self) -> None:
-        room = len(self.index.counts)
-        self.totals = np.zeros(len(self.pieces) + room)  # how often each token occurs
-        self.totals[: len(self.index.totals)] = self.index.totals
+        room = len(self.table.places)  # there are never more rows than this
+        self.totals = np.pad(self.index.totals, (0, len(self.pieces) + len(self.index.keys)))
         self.scores = np.zeros(room)
         self.rows_with: defaultdict[int, array[int]] = defaultdict(lambda: array("q"))
-        self._offer(self._file_rows_from(0))
+        self._offer(self._file(range(self.table.rows)))
         super().run()
 
     def _score(self, row: int) -> float:
-        return float(self._scores(row))
+        return float(self._scores(np.array(row)))
 
-    def _scores(self, rows: Any) -> Any:
-        index, totals = self.index, self.totals
-        apart = totals[index.firsts[rows]] * totals[index.seconds[rows]]
-        return index.counts[rows] / np.maximum(apart, 1)
+    def _scores(self, rows: Numbers) -> NDArray[np.float64]:
+        apart = self.totals[self.table.firsts[rows]] * self.totals[self.table.seconds[rows]]
+        return self.table.counts[rows] / np.maximum(apart, 1)
 
     def _merge(self, row: int, token: Piece) -> None:
-        index, before, first_new = self.index, self.index.length, self.index.rows
-        left, right = index.firsts.item(row), index.seconds.item(row)
-        index.merge(row, len(self.pieces))
-        self.totals[len(self.pieces)] = joined = before - index.length
+        before, (left, right) = self.index.length, self.table.pair(row)
+        new = self.index.merge(row, len(self.pieces))
+        self.totals[len(self.pieces)] = joined = before - self.index.length
         self.pieces.append(token)
         for half in (left, right):
             self.totals[half] -= joined
         # Only a pair that holds one of the halves has a new count, or a rarer half.
-        self._offer(self.rows_with[left] + self.rows_with[right] + self._file_rows_from(first_new))
+        self._offer(self.rows_with[left] + self.rows_with[right] + self._file(new))
 
-    def _file_rows_from(self, start: int) -> "array[int]":
-        index, rows = self.index, array("q")
-        for row in range(start, index.rows):
-            if index.counts.item(row):
-                rows.append(row)
-                self.rows_with[index.firsts.item(row)].append(row)
-                self.rows_with[index.seconds.item(row)].append(row)
-        return rows
+    def _file(self, rows: range) -> "array[int]":
+        """File the rows that count under both of their halves, and return them."""
+        counting = array("q", filter(self.table.counts.item, rows))
+        for row in counting:
+            for half in self.table.pair(row):
+                self.rows_with[half].append(row)
+        return counting
 
     def _offer(self, rows: Sequence[int]) -> None:
         chosen = np.array(rows, dtype=np.int64)
         self.scores[chosen] = self._scores(chosen)
 
     def _pop_best(self) -> int | None:
-        scores = self.scores[: self.index.rows]
+        scores = self.scores[: self.table.rows]
         if not (top := scores.max(initial=0)):
             return None
         break_tie = max if self.plan.ties == "largest" else min

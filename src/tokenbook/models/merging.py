@@ -35,11 +35,11 @@ class Merger:
         plan: Plan,
     ) -> None:
         check_size(plan.size, len(alphabet))
-        self.index, self.join, self.plan = index, join, plan
+        self.index, self.table, self.join, self.plan = index, index.table, join, plan
         self.pieces = list(alphabet)
         self.merges: list[Pair] = []
         # Most pairs are rare and never win. So only those with this count or more are in the heap.
-        self.least = int(index.counts[: index.rows].max(initial=0)) + 1
+        self.least = int(self.table.counts.max(initial=0)) + 1
         self.heap: list[tuple[float, Any, Any, int]] = []
 
     def run(self) -> None:
@@ -67,17 +67,17 @@ class Merger:
             self.merges.append(pair)
 
     def _pair(self, row: int) -> tuple[Any, Any]:
-        return self.pieces[self.index.firsts.item(row)], self.pieces[self.index.seconds.item(row)]
+        first, second = self.table.pair(row)
+        return self.pieces[first], self.pieces[second]
 
     def _score(self, row: int) -> float:
-        return self.index.counts.item(row)
+        return self.table.counts.item(row)
 
     def _merge(self, row: int, token: Piece) -> None:
-        index, first = self.index, self.index.rows
-        index.merge(row, len(self.pieces))
+        new = self.index.merge(row, len(self.pieces))
         self.pieces.append(token)
-        new = enumerate(index.counts[first : index.rows].tolist(), first)
-        self._offer([row for row, count in new if count >= self.least])
+        counts = enumerate(self.table.counts[new.start : new.stop].tolist(), new.start)
+        self._offer([row for row, count in counts if count >= self.least])
 
     def _offer(self, rows: Sequence[int]) -> None:
         for row in rows:
@@ -95,14 +95,14 @@ class Merger:
                 self._admit_rarer_pairs()
                 continue
             listed, first, second, row = heappop(heap)
-            if (count := self.index.counts.item(row)) == -listed:
+            if (count := self.table.counts.item(row)) == -listed:
                 return row
             if count >= self.least:
                 heappush(heap, (-count, first, second, row))
         return None
 
     def _admit_rarer_pairs(self) -> None:
-        counts = self.index.counts[: self.index.rows]
+        counts = self.table.counts[: self.table.rows]
         before, self.least = self.least, self.least * 3 // 4
         self._offer(np.flatnonzero((self.least <= counts) & (counts < before)).tolist())
 
@@ -114,4 +114,4 @@ class Merger:
         return tuple(map(self._candidate, rows))
 
     def _candidate(self, row: int) -> Candidate:
-        return Candidate(self._pair(row), self.index.counts.item(row), self._score(row))
+        return Candidate(self._pair(row), self.table.counts.item(row), self._score(row))
