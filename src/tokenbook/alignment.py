@@ -1,7 +1,7 @@
 """Follow every character through the pipeline, so that a token knows where it came from."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -14,17 +14,23 @@ class Word(NamedTuple):
     """A stretch of text on its way to the model."""
 
     text: str
-    origins: list[Span]  # for each character, the part of the original text that it came from
+    # For each character, where the part of the original text that it came from starts and ends.
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @property
+    def origins(self) -> list[Span]:
+        return list(zip(self.starts, self.ends, strict=True))
 
     @property
     def span(self) -> Span:
         return self.span_of(0, len(self.text))
 
     def span_of(self, start: int, end: int) -> Span:
-        return self.origins[start][0], self.origins[end - 1][1]
+        return self.starts[start], self.ends[end - 1]
 
     def part(self, start: int, end: int) -> "Word":
-        return Word(self.text[start:end], self.origins[start:end])
+        return Word(self.text[start:end], self.starts[start:end], self.ends[start:end])
 
 
 @contextmanager
@@ -40,7 +46,7 @@ def without_collecting() -> Iterator[None]:
 
 
 def trace(text: str) -> Word:
-    return Word(text, list(zip(range(len(text)), range(1, len(text) + 1), strict=True)))
+    return Word(text, range(len(text)), range(1, len(text) + 1))
 
 
 def follow(step: Normalizer | Split, word: Word) -> Iterator[Word]:
@@ -54,20 +60,25 @@ def follow(step: Normalizer | Split, word: Word) -> Iterator[Word]:
     elif (text := step(word.text)) == word.text:
         yield word
     elif text:
-        yield Word(text, _origins_after(step, word, len(text)))
+        yield _rewritten(step, word, text)
 
 
-def _origins_after(step: Normalizer, word: Word, length: int) -> list[Span]:
-    origins: list[Span] = []
+def _rewritten(step: Normalizer, word: Word, text: str) -> Word:
+    starts: list[int] = []
+    ends: list[int] = []
     done = 0
     for start, end, replacement in step.edits(word.text):
         if start < end:
-            origin = word.span_of(start, end)
+            first, last = word.span_of(start, end)
         else:  # an insertion comes from no character, so its span is empty
-            place = word.origins[start - 1][1] if start else word.origins[0][0]
-            origin = (place, place)
-        origins += word.origins[done:start] + [origin] * len(replacement)
+            first = last = word.ends[start - 1] if start else word.starts[0]
+        starts += *word.starts[done:start], *[first] * len(replacement)
+        ends += *word.ends[done:start], *[last] * len(replacement)
         done = end
-    origins += word.origins[done:]
+    starts += word.starts[done:]
+    ends += word.ends[done:]
     # Should a rewrite ever reach across two units, a span may be off, but never an id.
-    return origins[:length] + [word.origins[-1]] * (length - len(origins))
+    short = len(text) - len(starts)
+    starts[len(text) :] = [word.starts[-1]] * short
+    ends[len(text) :] = [word.ends[-1]] * short
+    return Word(text, starts, ends)

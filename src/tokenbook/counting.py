@@ -21,7 +21,7 @@ def count_words(corpus: Corpus, pipeline: Pipeline) -> dict[str, int]:
             if isinstance(text, str):  # a special token takes no part in any merge
                 for page in pipeline.chunks(text):
                     _add(chunks, page, count)
-    if len(pipeline.splits) < 2:
+    if not pipeline.later_steps:
         return chunks
     words: Counter[str] = Counter()
     for chunk, count in chunks.items():

@@ -18,7 +18,7 @@ class Encoder:
         # Tuples, because they are smaller than lists and the garbage collector can ignore them.
         self.word_ids = Memo(lambda word: tuple(model.encode(word)))
         self.word_cuts = Memo(self._cut_at_characters)
-        self.chunk_ids = Memo(self._split_and_encode) if len(pipeline.splits) > 1 else self.word_ids
+        self.chunk_ids = Memo(self._split_and_encode) if pipeline.later_steps else self.word_ids
 
     def ids(self, text: str) -> list[int]:
         if self.pipeline.needs_tracing:
@@ -39,8 +39,9 @@ class Encoder:
             if added:
                 yield added.id, word.span
             else:
-                for token_id, start, end in self.word_cuts[word.text]:
-                    yield token_id, word.span_of(start, end)
+                chars, starts, ends = word
+                for token_id, start, end in self.word_cuts[chars]:
+                    yield token_id, (starts[start], ends[end - 1])
 
     def _split_and_encode(self, chunk: str) -> tuple[int, ...]:
         words = self.pipeline.words_of(chunk)

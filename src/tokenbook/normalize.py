@@ -14,6 +14,8 @@ from tokenbook.matching import Matcher
 
 Edit = tuple[int, int, str]  # text[start:end] becomes this string
 
+# What can join the character before it: marks, Korean letters, Japanese voicing signs.
+JOINING = r"[\p{M}\u1160-\u11ff\u3131-\u318e\uff9e-\uffdc]"
 MOST_MARKS = 5000  # Python sorts a character's marks in quadratic time
 TOO_MANY_MARKS = regex.compile(rf"\p{{M}}(?<!\p{{M}}.)\p{{M}}{{{MOST_MARKS}}}")
 
@@ -28,7 +30,7 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 
 
 class Normalizer(ABC):
-    # The smallest stretch of text that can be rewritten without a look at its neighbours.
+    # The smallest stretches that might change, and can be rewritten without their neighbours.
     unit = regex.compile(r"(?s).")
 
     @property
@@ -51,8 +53,7 @@ class NormalForm(Normalizer):
     """One of Unicode's four normal forms: NFC joins `e` and `´` into `é`, and NFD parts them."""
 
     form: Literal["NFC", "NFD", "NFKC", "NFKD"]
-    # A character with all that can join it: marks, Korean letters, Japanese voicing signs.
-    unit = regex.compile(r"(?s).[\p{M}\u1160-\u11ff\u3131-\u318e\uff9e-\uffdc]*")
+    unit = regex.compile(rf"(?s).{JOINING}+|[^\0-\x7f]")
 
     @property
     def name(self) -> str:
@@ -68,6 +69,7 @@ class NormalForm(Normalizer):
 @dataclass(frozen=True)
 class Lowercase(Normalizer):
     name = "lowercase"
+    unit = regex.compile(r"[A-Z\x80-\U0010ffff]")
 
     def __call__(self, text: str) -> str:
         # Python would give a word's last Σ its final form ς. Tokenizers go letter by letter.
@@ -166,6 +168,7 @@ class MarkSpaces(Normalizer):
     """
 
     name = "write spaces as ▁"
+    unit = regex.compile("[ ▁]")
 
     def __call__(self, text: str) -> str:
         return " ".join(part.replace(" ", "▁") for part in text.split("▁"))

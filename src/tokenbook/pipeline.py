@@ -33,7 +33,9 @@ class Pipeline:
     ) -> None:
         self.normalizers = normalizers
         self.splits = splits
-        self._first_step, self._other_steps = splits[:1], splits[1:]
+        # Up to the first split, the steps run on the whole text. What that leaves are *chunks*.
+        first = next((at for at, step in enumerate(splits, 1) if isinstance(step, Split)), 0)
+        self.first_steps, self.later_steps = splits[:first], splits[first:]
         # A step that acts only at the start of the text cannot do without the tracing.
         self.needs_tracing = any(map(_is_first_only, splits))
         # Some added tokens are looked for before normalizing, and the others after it.
@@ -56,13 +58,13 @@ class Pipeline:
             yield from _parts(self.late, self.normalize(part)) if isinstance(part, str) else [part]
 
     def chunks(self, text: str) -> Iterator[list[str]]:
-        """What the first step of splitting makes of normalized text, a page at a time."""
+        """The chunks of normalized text, a page at a time."""
         for page in pages(text) if self.ends_words_at_spaces else [text]:
-            yield _run(self._first_step, page)
+            yield _run(self.first_steps, page)
 
     def words_of(self, chunk: str) -> list[str]:
-        """What the other steps make of one chunk. Often there are none, and a chunk is a word."""
-        return _run(self._other_steps, chunk)
+        """What the later steps make of one chunk. Often there are none, and a chunk is a word."""
+        return _run(self.later_steps, chunk)
 
     def traced(self, text: str) -> list[Traced]:
         """The words and added tokens that the last stage leaves."""

@@ -1,10 +1,12 @@
 """The heap encoder, against one that searches the whole word again after every join."""
 
 from itertools import pairwise, product
+from unittest import mock
 
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tokenbook.models import long_words
 from tokenbook.models.bpe import BPE
 from tokenbook.models.ranked import RankedBPE
 from tokenbook.vocabulary import BYTES, Vocabulary
@@ -49,3 +51,21 @@ def test_ranks_that_are_ids(merges, word, hidden):
     model = RankedBPE(vocabulary_of(merges)).without(hidden)
     model.whole_words = False
     assert_same(model, word, lambda left, right: model.vocabulary.ids.get(left + right))
+
+
+@given(merges=merge_lists, word=st.text("ab", max_size=60), window=st.integers(1, 6))
+def test_merging_in_windows_changes_nothing(merges, word, window):
+    model = BPE(vocabulary_of(merges), merges, byte_level=True)
+    ids = list(word.encode())
+    with mock.patch.multiple(long_words, WINDOW=window, OVERLAP=1):
+        in_windows = long_words.merge_in_windows(ids, model.merge)
+    model.merge(ids)
+    assert in_windows == ids
+
+
+def test_the_last_symbol_of_a_long_word_can_change_its_first_token():
+    chars = [chr(0x4E00 + n) for n in range(2 * long_words.WINDOW + 1)]
+    merges = list(pairwise(chars))[::-1]  # so pairs form from the right
+    model = BPE(Vocabulary([*chars, *map("".join, merges)]), merges, byte_level=False)
+    assert model.cut("".join(chars))[0][1:] == (0, 1)
+    assert model.cut("".join(chars[:-1]))[0][1:] == (0, 2)

@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import Any, Protocol, Self
 
 from tokenbook.models.base import Cut, Model
+from tokenbook.models.long_words import GONE, WINDOW, merge_in_windows
 from tokenbook.vocabulary import BYTE_NAMES, BYTES, Pair, Piece, Span, Vocabulary
 
 Join = tuple[int, int]  # a merge's rank, and the first symbol of its right half
-GONE = -1  # in place of an id: the right half of a join, and what lies beyond the word's ends
 
 
 class Partners(Protocol):
@@ -61,12 +61,11 @@ class BPE(Model):
 
     def encode(self, word: str) -> list[int]:
         ids, _ = self._start(word)
-        self.merge(ids)
-        return [token_id for token_id in ids if token_id != GONE]
+        return [token_id for token_id in self._merged(ids) if token_id != GONE]
 
     def cut(self, word: str) -> list[Cut]:
         ids, spans = self._start(word)
-        self.merge(ids)
+        ids = self._merged(ids)
         firsts = [at for at, token_id in enumerate(ids) if token_id != GONE]
         cuts = [(ids[first], first, end) for first, end in pairwise([*firsts, len(ids)])]
         return [(i, spans[a][0], spans[b - 1][1]) for i, a, b in cuts] if spans else cuts
@@ -145,6 +144,12 @@ class BPE(Model):
         if any(map(self._can_make, hidden)):
             rest.partners, rest.made = rest._tables(hidden)
         return rest
+
+    def _merged(self, ids: list[int]) -> list[int]:
+        if len(ids) > WINDOW:
+            return merge_in_windows(ids, self.merge)
+        self.merge(ids)
+        return ids
 
     def _tables(self, hidden: Collection[Piece] = ()) -> tuple[Sequence[Partners], Sequence[int]]:
         ids, made = self.vocabulary.ids, []

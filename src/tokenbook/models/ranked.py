@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
 
-from tokenbook.models.bpe import BPE, GONE, Partners
+from tokenbook.models.bpe import BPE, Partners
+from tokenbook.models.long_words import GONE
 from tokenbook.vocabulary import Pair, Piece, Vocabulary
 
 

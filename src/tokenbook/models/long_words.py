@@ -1,0 +1,28 @@
+"""Merge a very long word a window at a time, because a small heap is far quicker than a huge one.
+
+A row of tokens is BPE's answer exactly if each two neighbours, encoded alone, stay as they are.
+So two answers that overlap can be spliced at any token which they share.
+"""
+
+from collections.abc import Callable
+
+GONE = -1  # in place of an id: the right half of a join, and what lies beyond a word's ends
+WINDOW = 2000  # symbols
+OVERLAP = 20
+
+
+def merge_in_windows(ids: list[int], merge: Callable[[list[int]], object]) -> list[int]:
+    """What `merge` would leave of `ids`."""
+    merged: list[int] = []
+    overlap = OVERLAP
+    while (done := len(merged)) < len(ids):
+        start = max(done - overlap, 0)
+        while start and merged[start] == GONE:
+            start -= 1  # back to where a token starts
+        window = ids[start : done + max(WINDOW, done - start)]
+        merge(window)
+        if start == 0 or window[0] == merged[start]:
+            merged[start:] = window
+        else:
+            overlap *= 2  # the new symbols have changed tokens even this far back
+    return merged
