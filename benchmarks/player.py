@@ -44,24 +44,31 @@ STEP = f"""async (player, targets) => {{
     performance.mark("step");
   }}
 }}"""
+# A key may be followed by several pictures. Only the last one, once all is quiet, is the answer.
 TYPE = f"""async (live, texts) => {{
   {HELPERS}
   const box = live.querySelector("textarea");
+  const isWorking = () => document.querySelector(".tb-working");
+  let shownAt;
+  const observer = new MutationObserver(async () => {{
+    shownAt = Infinity;
+    await frame();
+    await painted();
+    shownAt = performance.now();
+  }});
+  observer.observe(live.querySelector(".tb-output .widget-html-content"), {{ childList: true }});
   const times = [];
   for (const text of texts) {{
-    const answered = new Promise((resolve) => {{
-      new MutationObserver((_, observer) => resolve(observer.disconnect()))
-        .observe(live.querySelector(".tb-output .widget-html-content"), {{ childList: true }});
-    }});
+    shownAt = Infinity;
     const start = performance.now();
     box.value = text;
     box.dispatchEvent(new Event("input", {{ bubbles: true }}));
-    await answered;
-    await frame();
-    await painted();
-    times.push(performance.now() - start);
-    await new Promise((resolve) => setTimeout(resolve, 300));
+    while (isWorking() || performance.now() < shownAt + 300) {{
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }}
+    times.push(shownAt - start);
   }}
+  observer.disconnect();
   return times;
 }}"""
 

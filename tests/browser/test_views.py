@@ -159,3 +159,23 @@ def test_an_x_typed_at_a_quiz_a_hint_or_a_control_does_not_cut_the_cell(lab):
         page.keyboard.press("x")
     expect(page.locator(".tb-live .tb-chips")).to_have_text("T r u e")
     expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(4)
+
+
+def test_the_old_picture_fades_but_stays_while_the_new_one_is_slow(lab, tmp_path):
+    gate = tmp_path / "gate"
+    page = lab.run_cells(
+        "import os, time\n"
+        "from tokenbook import views\n"
+        "def slow(text):\n"
+        f"    while text == 'new' and not os.path.exists({str(gate)!r}): time.sleep(0.05)\n"
+        "    return views.chips([text])\n"
+        "views.live(slow, text=views.text_box('old'))"
+    )
+    output = page.locator(".tb-output")
+    old = output.locator(".tb-chip").element_handle()
+    page.get_by_label("Your text").fill("new")
+    expect(output).to_have_css("opacity", "0.3", timeout=60_000)
+    assert old.evaluate("chip => chip.isConnected")
+    gate.touch()
+    expect(output).to_have_text("new", timeout=60_000)
+    expect(output).to_have_css("opacity", "1")

@@ -88,9 +88,17 @@ def test_the_old_picture_is_marked_while_the_new_one_is_drawn():
         return views.chips([text])
 
     def is_marked():
-        return "tb-working" in view.widget.children[1]._dom_classes
+        return "tb-working" in view.widget._dom_classes
 
     view = views.live(render, text=views.text_box("old"))
     view.inputs["text"].value = "new"
     assert marked == [True]
     assert not is_marked()
+
+
+def test_a_change_touches_the_output_only_once():
+    view = views.live(views.chips, tokens=views.text_box("old"))
+    changed = []
+    view.widget.children[-1].observe(lambda change: changed.append(change.name))
+    view.inputs["tokens"].value = "new"
+    assert changed == ["value"]

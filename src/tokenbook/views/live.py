@@ -23,13 +23,13 @@ class Live:
     def __init__(self, render: Render, inputs: dict[str, widgets.Widget]) -> None:
         self.render, self.inputs = render, inputs
         self._output = widgets.HTML().add_class("tb-output")
+        controls = widgets.Box(list(inputs.values())).add_class("tb-controls")
+        self.widget = widgets.VBox([controls, self._output]).add_class("tb-live")
         # Bad input is the reader's to mend. Any other fault at this point is the cell's: raise it.
         self.html = self._draw(catch=ValueError)
         self._assets = Html().needs(*ASSETS, *self.html.assets)
         self._assets_output: DisplayHandle | None = None
         self._put_up(self.html)
-        controls = widgets.Box(list(inputs.values())).add_class("tb-controls")
-        self.widget = widgets.VBox([controls, self._output]).add_class("tb-live")
         # The browser holds back changes while the kernel is busy, and then sends only the latest.
         # So drawing at once, in the handler, is what keeps fast typing from piling up work.
         for control in inputs.values():
@@ -49,7 +49,8 @@ class Live:
         return join([view, *map(note, dict.fromkeys(str(each.message) for each in caught))])
 
     def _update(self, _change: object) -> None:
-        self._output.add_class(WORKING)
+        # Not on the output: any change to an HTML widget makes the browser draw it all again.
+        self.widget.add_class(WORKING)
         try:
             self.html = self._draw(catch=Exception)
         except KeyboardInterrupt:
@@ -61,9 +62,8 @@ class Live:
         self._put_up(self.html)
 
     def _put_up(self, html: Html) -> None:
-        with self._output.hold_sync():
-            self._output.value = html.body() + ACCESSIBLE
-            self._output.remove_class(WORKING)
+        self.widget.remove_class(WORKING)
+        self._output.value = html.body() + ACCESSIBLE
 
     def waiting(self, message: str) -> None:
         """Say what slow work is going on, so that an old picture is not taken for the answer."""
