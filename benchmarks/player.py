@@ -4,6 +4,7 @@ Run it with `python benchmarks/player.py`.
 """
 
 import json
+import random
 import statistics
 import sys
 import tempfile
@@ -20,6 +21,13 @@ from browser.harness import Lab, chromium_path  # noqa: E402
 
 TEXT = corpora.text("english")[:5000]
 MERGES = 500
+HAN = [chr(0x4E00 + 20 * n) for n in range(1000)]
+ZIPF = [1 / rank for rank in range(1, len(HAN) + 1)]
+TEXTS = {
+    "5 KB": TEXT,
+    "a 5 KB word of DNA": "".join(random.Random(0).choices("ACGT", k=5000)),
+    "a 5 KB word of Chinese": "".join(random.Random(0).choices(HAN, ZIPF, k=5000 // 3)),
+}
 
 # A message posted during a frame arrives once that frame's styles, layout and paint are done.
 HELPERS = """
@@ -86,10 +94,21 @@ def step_times(browser, player, targets):
     return [(end - start) / 1000 for start, end in zip(marks[::2], marks[1::2], strict=True)]
 
 
+def steps_and_jumps(lab, text):
+    code = f"from tokenbook import views\nviews.merge_player({text!r}, {MERGES}, by='byte')"
+    player = lab.run_cells(code).locator("tb-player")
+    player.scroll_into_view_if_needed()
+    # Ten merges in a row, of four phases each, from five places in the run.
+    runs = ([*range(4 * merge + 1, 4 * merge + 41)] for merge in (0, 50, 150, 300, 490))
+    steps = [time for run in runs for time in step_times(lab.browser, player, run)]
+    jumps = step_times(lab.browser, player, [n * 777 % (4 * MERGES) for n in range(1, 21)])
+    lab.close_notebooks()
+    return steps, jumps
+
+
 def measure() -> dict[str, tuple[float, float | None, str]]:
     """Each figure by name, with its target (if it has one) and its unit."""
-    payload = views.merge_player(TEXT, MERGES, by="byte")._repr_html_()
-    figures = {"payload, 500 merges on 5 KB": (len(payload.encode()) / 1000, 500, "KB")}
+    figures = {}
 
     def record(name, times, target):
         figures[f"{name}: median"] = (statistics.median(times), target, "ms")
@@ -98,17 +117,12 @@ def measure() -> dict[str, tuple[float, float | None, str]]:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium_path())
         with Lab(browser, Path(scratch)) as lab:
-            page = lab.run_cells(
-                f"from tokenbook import views\nviews.merge_player({TEXT!r}, {MERGES}, by='byte')"
-            )
-            player = page.locator("tb-player")
-            player.scroll_into_view_if_needed()
-            # Ten merges in a row, of four phases each, from five places in the run.
-            runs = ([*range(4 * merge + 1, 4 * merge + 41)] for merge in (0, 50, 150, 300, 490))
-            times = [time for run in runs for time in step_times(browser, player, run)]
-            record("step, 500 merges on 5 KB", times, 16)
-            jumps = [n * 777 % (4 * MERGES) for n in range(1, 21)]
-            record("jump to a far position", step_times(browser, player, jumps), None)
+            for name, text in TEXTS.items():
+                payload = views.merge_player(text, MERGES, by="byte")._repr_html_().encode()
+                figures[f"payload, 500 merges on {name}"] = (len(payload) / 1000, 500, "KB")
+                steps, jumps = steps_and_jumps(lab, text)
+                record(f"step, 500 merges on {name}", steps, 16)
+                record(f"far jump, on {name}", jumps, None)
 
             live = lab.run_cells("from tokenbook import views\nviews.merge_lab()")
             live = live.locator(".tb-live")
@@ -124,4 +138,4 @@ def measure() -> dict[str, tuple[float, float | None, str]]:
 
 if __name__ == "__main__":
     for name, (value, target, unit) in measure().items():
-        print(f"{name:48}{value:8.1f} {unit}" + (f"   target {target}" if target else ""))
+        print(f"{name:60}{value:8.1f} {unit}" + (f"   target {target}" if target else ""))

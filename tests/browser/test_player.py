@@ -1,14 +1,18 @@
 """The merge player in a real browser: on a page of its own, and in JupyterLab."""
 
+import random
+
 import pytest
 from playwright.sync_api import expect
 
 import tokenbook as tb
 from tokenbook import corpora, views
+from tokenbook.views.html import join
 from tokenbook.views.player import merge_comparison
 
 COUNTS = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
 TOY = " ".join(word for word, count in COUNTS.items() for _ in range(count))
+DNA = "".join(random.Random(0).choices("ACGT", k=3000))
 LESSON = "notebooks/04_training_bpe.ipynb"
 SLOW = 60_000  # milliseconds; nothing here is a test of speed
 
@@ -33,6 +37,22 @@ class Player:
             """chips => chips.map(chip => [...chip.childNodes]
                 .filter(node => !node.matches?.("sub, small"))
                 .map(node => node.textContent).join(""))"""
+        )
+
+    def chips_while_scrolling(self):
+        """Every token of a long text, though only a part of it is drawn at a time."""
+        return self.find(".bp-block").evaluate_all(
+            """async blocks => {
+                const chips = [];
+                for (const block of blocks) {
+                    do {
+                        block.scrollIntoView({ block: "nearest" });
+                        await new Promise(requestAnimationFrame);
+                    } while (!block.firstChild);
+                    chips.push(...[...block.querySelectorAll(".tb-chip")].map(c => c.textContent));
+                }
+                return chips;
+            }"""
         )
 
     def texts(self, selector):
@@ -148,6 +168,58 @@ def test_a_long_text_scrolls_to_a_rare_pair(show):
     assert "z" not in player.chips()
     player.element.get_by_label("Position").fill(str(4 * 7 + 1))
     expect(player.find(".bp-pair", has_text="zz").first).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("text", "merges"), [(DNA, 60), ("abc" * 700, 5)], ids=["DNA", "repetition"]
+)
+def test_a_huge_word_is_drawn_in_parts_and_loses_no_token(show, text, merges):
+    player = Player(show(views.merge_player(text, merges, by="byte")))
+    assert len(player.chips()) < len(text) / 2
+    for done in (merges, 1, merges // 2):
+        player.element.get_by_label("Position").fill(str(4 * done))
+        assert player.chips_while_scrolling() == spelling(trained(text, done, "bpe"), text)
+
+
+def test_a_pair_may_straddle_two_parts_of_a_huge_word(show):
+    text = "z" * 199 + "ab" + "z" * 300
+    player = Player(show(views.merge_player(text, 20, by="byte")))
+    expect(player.find(".bp-word").nth(1)).to_be_attached()
+    player.find(".bp-bars .bp-row", has_text="ab").hover()
+    assert player.texts(".bp-underlined") == ["a", "b"]
+
+    _, steps = tb.train_with_steps(text, "bpe", merges=20)
+    rank = [step.token for step in steps].index(b"ab")
+    player.element.get_by_label("Position").fill(str(4 * rank + 1))
+    assert player.texts(".bp-pair") == ["ab"]
+    assert "".join(player.chips()).count("b") == 1
+
+
+def test_the_bars_lose_their_tags_on_a_step_back(toy):
+    toy.press("ArrowRight", "ArrowLeft")
+    assert set(toy.texts(".bp-track em")) == {""}
+
+
+def test_a_player_far_down_the_page_is_ready_when_it_comes_into_sight(show):
+    gap = views.Html('<div style="height:9000px"></div>')
+    page = show(join([gap, views.merge_player("low"), gap, views.merge_player(DNA)]))
+    short, long = page.locator(".bp-stage").all()
+    short.scroll_into_view_if_needed()
+    expect(short).to_have_attribute("style", "font-size: 1.6em;")
+    long.scroll_into_view_if_needed()
+    expect(long.locator(".tb-chip").first).to_be_in_viewport()
+    long.evaluate("stage => stage.scrollTop = stage.scrollHeight")
+    expect(long.locator(".bp-block").last.locator(".tb-chip").first).to_be_attached()
+
+
+def test_a_short_text_is_as_large_as_will_fit(show):
+    sizes = []
+    for text in ("low", f"{TOY} {TOY}"):
+        stage = Player(show(views.merge_player(text))).find(".bp-stage")
+        stage.page.screenshot()  # by now it has been drawn
+        assert stage.evaluate("stage => stage.scrollHeight <= stage.clientHeight")
+        sizes.append(stage.evaluate("stage => parseFloat(stage.style.fontSize)"))
+    assert sizes[0] > sizes[1]
 
 
 @pytest.mark.parametrize(

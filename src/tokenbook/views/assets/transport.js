@@ -18,7 +18,7 @@ const icon = (path) => `<svg viewBox="0 0 12 12" aria-hidden="true"><path d="${p
 const PLAY = icon("M2 1l9 5-9 5z") + "Play";
 const PAUSE = icon("M2 1h3v10H2zM7 1h3v10H7z") + "Pause";
 const CONTROLS = `
-  <button type="button" class="tb-play" title="Play or pause (space)"></button>
+  <button type="button" class="tb-play" title="Play or pause (space)">${PLAY}</button>
   <button type="button" aria-label="First step" title="First step (Home)">${icon("M1 1h2v10H1zM11 1v10L4 6z")}</button>
   <button type="button" aria-label="Step back" title="Step back (left arrow)">${icon("M8 .6l1.4 1.4-4 4 4 4L8 11.4 2.6 6z")}</button>
   <button type="button" aria-label="Step forward" title="Step forward (right arrow)">${icon("M4 .6L2.6 2l4 4-4 4L4 11.4 9.4 6z")}</button>
@@ -56,6 +56,7 @@ tokenbook.transport = (host, { count, show, label, delay = () => 1400 }) => {
   }
 
   function pause() {
+    if (timer === null) return;
     clearTimeout(timer);
     timer = null;
     toggle.innerHTML = PLAY;
@@ -87,7 +88,6 @@ tokenbook.transport = (host, { count, show, label, delay = () => 1400 }) => {
   slider.oninput = () => jump(Number(slider.value));
   slider.max = count - 1;
   speed.value = 1;
-  pause();
 
   const keys = { " ": toggle, Home: first, ArrowLeft: back, ArrowRight: forward, End: last };
   host.tabIndex = 0;

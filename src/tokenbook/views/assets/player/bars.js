@@ -30,17 +30,16 @@ player.bars = (film, { onPoint, onChoose }) => {
     before = new Map();
   }
 
-  function drawBars(step, isDecided, guess, duration) {
+  function drawBars(step, duration) {
     heading.textContent = title;
     const top = Math.max(1, ...step.bars.map((bar) => bar[2]));
     const now = new Map();
     list.replaceChildren(...step.bars.map((bar, place) => {
-      const tag = isDecided ? tagOf(step, bar, guess) : "";
       const width = film.kind === "encode" ? 0 : bar[2] / top;
       const value = film.kind === "encode" ? `rank ${bar[2]}` : player.number(bar[2]);
       const row = player.element(
-        `<div class="bp-row" data-tag="${tag}">${film.pair(bar)}<span class="bp-track">`
-        + `<span style="scale:${width} 1"></span><em>${tag}</em></span><b>${value}</b></div>`,
+        `<div class="bp-row">${film.pair(bar)}<span class="bp-track">`
+        + `<span style="scale:${width} 1"></span><em></em></span><b>${value}</b></div>`,
       );
       const key = `${bar[0]} ${bar[1]}`;
       now.set(key, { place, width });
@@ -57,15 +56,28 @@ player.bars = (film, { onPoint, onChoose }) => {
     row.children[1].firstChild.animate({ scale: `${row.from?.width ?? 0} 1`, offset: 0 }, timing);
   }
 
+  function drawTags(step, isDecided, guess) {
+    for (const row of list.children) {
+      const tag = isDecided ? tagOf(step, row.bar, guess) : "";
+      if (tag !== (row.dataset.tag ?? "")) row.querySelector("em").textContent = row.dataset.tag = tag;
+    }
+  }
+
+  function drawResult() {
+    heading.textContent = "The result";
+    list.innerHTML = film.result;
+  }
+
+  // The rows last through all the phases of a step. Only their tags change.
   function draw({ index, step, phase }, { isAsking, guess, duration }) {
-    const state = `${index} ${phase === "count"} ${isAsking} ${guess}`;
-    if (state === shown) return;
+    const state = `${index} ${isAsking}`;
+    if (state !== shown) {
+      if (!step) drawResult();
+      else if (isAsking) drawQuestion(step);
+      else drawBars(step, phase === "count" ? duration : 0);
+    }
     shown = state;
-    if (!step) {
-      heading.textContent = "The result";
-      list.innerHTML = film.result;
-    } else if (isAsking) drawQuestion(step);
-    else drawBars(step, phase !== "count", guess, phase === "count" ? duration : 0);
+    if (step && !isAsking) drawTags(step, phase !== "count", guess);
   }
 
   const point = (event) => onPoint(event.target.closest(".bp-row")?.bar);

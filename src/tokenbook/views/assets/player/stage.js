@@ -2,25 +2,41 @@
 const player = (tokenbook.player ??= {});
 const BLOCK = 200; // symbols, unless the line ends sooner
 const SHORT = 400; // symbols; a text this short is drawn whole, as large as will fit
-const SIZES = [1.6, 1.45, 1.3, 1.2, 1.1, 1, 0.92];
+const SIZES = [0.92, 1, 1.1, 1.2, 1.3, 1.45, 1.6];
+
+// The text's words in order, with those that are too long for a block in parts.
+function entriesOf(film, lane) {
+  const words = lane.words.map((word) => player.partsOf(word, word.symbols.length > SHORT ? BLOCK : SHORT));
+  return film.text.flatMap(([index, after, endsLine]) => words[index].map((word) => (
+    word === words[index].at(-1) ? { word, after, endsLine } : { word, endsLine: true }
+  )));
+}
 
 function blocksOf(film, lane) {
   const blocks = [];
   let block = null;
-  for (const [index, after, endsLine] of film.text) {
+  for (const entry of entriesOf(film, lane)) {
     if (!block) blocks.push(block = { element: player.element('<div class="bp-block"></div>'), words: [], size: 0 });
-    block.words.push({ word: lane.words[index], after });
-    block.size += lane.words[index].symbols.length;
-    if (endsLine || block.size > BLOCK) block = null;
+    block.words.push(entry);
+    block.size += entry.word.symbols.length;
+    if (entry.endsLine || block.size > BLOCK) block = null;
   }
   return blocks;
 }
 
+// Whether two chips that follow each other are in the same word.
+function areNeighbours(chip, next) {
+  const [word, nextWord] = [chip, next].map((each) => each.closest(".bp-word"));
+  return word === nextWord || nextWord.isContinuation;
+}
+
 player.stage = (film, lane) => {
-  const element = player.element(`<div class="bp-stage" tabindex="-1" dir="${film.direction}"></div>`);
+  const element = player.element(`<div class="bp-stage" tabindex="-1" dir="${film.direction}"><div class="bp-text"></div></div>`);
   element.classList.toggle("bp-ranked", film.kind === "encode");
   const blocks = blocksOf(film, lane);
-  element.append(...blocks.map((block) => block.element));
+  element.firstChild.append(...blocks.map((block) => block.element));
+  const sizes = SIZES.filter((size) => film.kind !== "encode" || size >= 1.2); // ranks must be legible
+  const setSize = (size) => { element.style.fontSize = `${size}em`; };
   const awake = new Set();
   let present = null;
 
@@ -34,6 +50,7 @@ player.stage = (film, lane) => {
     block.element.style.height = "";
     for (const entry of block.words) {
       entry.copy = Object.assign(document.createElement("span"), { className: "bp-word", dir: entry.word.direction });
+      entry.copy.isContinuation = entry.word.offset > 0;
       block.element.append(entry.copy);
       if (entry.after) block.element.append(player.element(`<span class="bp-after">${entry.after}</span>`));
     }
@@ -52,19 +69,21 @@ player.stage = (film, lane) => {
     for (const phase of ["pick", "merge", "end"]) element.classList.toggle(`bp-at-${phase}`, phase === moment.phase);
   }
 
+  // From the smallest size up: each try lays the text out, and a long text then needs only one.
   function fit() {
     const moment = present;
     draw(film.moment(0)); // the text is never longer than at the start
-    const smallest = film.kind === "encode" ? 1.2 : 0; // or the ranks would be too small to read
-    SIZES.filter((size) => size >= smallest).some((size) => {
-      element.style.fontSize = `${size}em`;
-      return element.scrollHeight <= element.clientHeight;
+    const tooLarge = sizes.findIndex((size) => {
+      setSize(size);
+      return element.scrollHeight > element.clientHeight;
     });
+    if (tooLarge > 0) setSize(sizes[tooLarge - 1]);
     draw(moment);
   }
 
   if (blocks.reduce((total, block) => total + block.size, 0) <= SHORT) {
     blocks.forEach(wake);
+    setSize(sizes[0]);
     new ResizeObserver(fit).observe(element, { box: "border-box" });
   } else {
     const watcher = new IntersectionObserver((entries) => {
@@ -97,7 +116,7 @@ player.stage = (film, lane) => {
   // Make sure that the pair of this step can be seen in at least one place.
   function revealPair(index) {
     if (findInSight(".bp-pair")) return;
-    const isMerged = ({ word }) => word.joins.some(([step]) => step === index);
+    const isMerged = ({ word }) => word.joins.some(({ step, start }) => step === index && start !== undefined);
     const block = [...awake, ...blocks].find(({ words }) => words.some(isMerged));
     if (!block) return;
     wake(block);
@@ -107,12 +126,13 @@ player.stage = (film, lane) => {
   // Underline a pair wherever it occurs, or nothing if there is no pair.
   function underline([left, right] = []) {
     for (const chip of element.querySelectorAll(".bp-underlined")) chip.classList.remove("bp-underlined");
-    for (const chip of element.querySelectorAll(`[data-piece="${left}"]`)) {
-      const neighbour = chip.nextElementSibling ?? chip.closest(".bp-pair")?.nextElementSibling;
-      const next = neighbour?.matches(".bp-pair") ? neighbour.firstElementChild : neighbour;
-      if (next?.dataset.piece !== String(right)) continue;
-      for (const each of [chip, next]) each.classList.add("bp-underlined");
-    }
+    if (left === undefined) return;
+    const chips = element.querySelectorAll(".tb-chip");
+    chips.forEach((chip, n) => {
+      const next = chips[n + 1];
+      if (chip.dataset.piece !== String(left) || next?.dataset.piece !== String(right)) return;
+      if (areNeighbours(chip, next)) for (const each of [chip, next]) each.classList.add("bp-underlined");
+    });
   }
 
   return { element, draw, reveal, revealPair, findInSight, underline };

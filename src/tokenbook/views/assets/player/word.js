@@ -1,16 +1,39 @@
-// One word of the text, as chips.
+// One word of the text, as chips. A huge word is drawn in parts, each as if it were a word.
 const player = (tokenbook.player ??= {});
 
-// The tokens of a word after `done` steps. Those that step `lit` joins carry their `result`.
-function tokensOf(word, done, lit) {
-  const tokens = word.symbols.map((piece, start) => ({ piece, start }));
-  for (const [step, boundary, piece] of word.joins) {
+// A word's joins, each with the place where its pair starts and the pair's right half.
+function joinsOf(word) {
+  const pieces = [...word.symbols];
+  return word.joins.map(([step, boundary, result]) => {
+    let start = boundary - 1;
+    while (pieces[start] === null) start--;
+    const right = pieces[boundary];
+    [pieces[start], pieces[boundary]] = [result, null];
+    return { step, start, boundary, right, result };
+  });
+}
+
+// A word in parts of `size` symbols. A token belongs to the part in which it starts.
+player.partsOf = (word, size) => {
+  const parts = [];
+  for (let offset = 0; offset < word.symbols.length || !parts.length; offset += size) {
+    parts.push({ offset, symbols: word.symbols.slice(offset, offset + size), joins: [], direction: word.direction });
+  }
+  for (const join of joinsOf(word)) {
+    const [left, right] = [join.start, join.boundary].map((place) => parts[Math.floor(place / size)]);
+    left.joins.push(join);
+    if (right !== left) right.joins.push({ step: join.step, boundary: join.boundary }); // it only loses a token
+  }
+  return parts;
+};
+
+// The tokens of a part after `done` steps. Those that step `lit` joins carry their `result`.
+function tokensOf({ symbols, joins, offset }, done, lit) {
+  const tokens = symbols.map((piece, start) => ({ piece, start }));
+  for (const { step, start, boundary, right, result } of joins) {
     if (step >= done && step !== lit) break;
-    let left = boundary - 1;
-    while (!tokens[left]) left--;
-    if (step === lit) Object.assign(tokens[left], { right: tokens[boundary].piece, result: piece });
-    else tokens[left].piece = piece;
-    tokens[boundary] = null;
+    if (start !== undefined) Object.assign(tokens[start - offset], step === lit ? { right, result } : { piece: result });
+    delete tokens[boundary - offset];
   }
   return tokens.filter(Boolean);
 }
@@ -27,8 +50,8 @@ function rankLabel(film, left, right, place) {
 player.drawWord = (film, word, element, { index, phase, done }) => {
   const lit = phase === "pick" || phase === "merge" ? index : -1;
   const showsIds = film.kind === "encode" && phase === "end";
-  const joined = word.joins.filter(([step]) => step < done).length;
-  const state = `${joined} ${word.joins[joined]?.[0] === lit} ${showsIds}`;
+  const joined = word.joins.filter(({ step }) => step < done).length;
+  const state = `${joined} ${word.joins[joined]?.step === lit} ${showsIds}`;
   if (state === element.state) return;
   element.state = state;
 
