@@ -34,10 +34,13 @@ FRESH = """import time
 start = time.perf_counter(), time.process_time()
 {work}
 print(time.perf_counter() - start[0], time.process_time() - start[1])"""
+EXPLAIN = "views.explain_lab(views.available(*dict.fromkeys([{!r}, *tb.REAL])))"
 IN_BROWSER = {
     "playground": "views.playground()",
     "playground, eleven tokenizers": "views.playground(tb.REAL)",
     "explain_lab, eleven tokenizers": "views.explain_lab(views.available(*tb.REAL))",
+    "explain_lab, WordPiece explained": EXPLAIN.format("bert-uncased"),
+    "explain_lab, Unigram explained": EXPLAIN.format("t5"),
     "encoding_lab": "views.encoding_lab(tb.load('gpt2'), 'The reader rereads')",
     "split_lab": "views.split_lab()",
 }

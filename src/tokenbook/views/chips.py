@@ -4,6 +4,7 @@ A chip is a <kbd>, which JupyterLab and GitHub draw as a box even when our style
 """
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import islice
 
 import regex
@@ -24,14 +25,19 @@ LETTER = regex.compile(r"\p{L}")
 
 def spelled(piece: Piece) -> Html:
     """A piece's spelling, with the stand-ins for spaces and stray bytes set apart."""
+    start = _spelled_whole(piece[:PIECE_LIMIT])
+    rest = len(piece) - PIECE_LIMIT
+    return join([start, tag("i", f"… {rest:,} more")]) if rest > 0 else start
+
+
+@lru_cache(maxsize=4096)  # after a key press, nearly all the pieces are those of before
+def _spelled_whole(piece: Piece) -> Html:
     parts: list[object] = []
-    for run, stands_in in spell_parts(piece[:PIECE_LIMIT]):
+    for run, stands_in in spell_parts(piece):
         if stands_in:
             parts.append(tag("i", run, class_="tb-hex" if len(run) > 1 else None))
         else:  # a mark with no letter to sit on gets a dotted circle, as in a dictionary
             parts.append("◌" + run if MARK.match(run) else run)
-    if len(piece) > PIECE_LIMIT:
-        parts.append(tag("i", f"… {len(piece) - PIECE_LIMIT:,} more"))
     return join(parts)
 
 

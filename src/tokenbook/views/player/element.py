@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tokenbook.views.chips import chip, chip_row
 from tokenbook.views.html import Html, join, note, tag
@@ -51,6 +52,7 @@ def merge_chips(pair: Pair, rank: int) -> Html:
     return join([pair_chips(pair), " → ", short_chip(joined(pair), rank)])
 
 
+@lru_cache(maxsize=1024)
 def short_chip(piece: Piece, rank: int | None = None) -> Html:
     return chip(piece[:LONGEST_CHIP], colour=rank, state="plain" if rank is None else None)
 
