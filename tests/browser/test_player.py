@@ -195,6 +195,12 @@ def test_a_pair_may_straddle_two_parts_of_a_huge_word(show):
     assert "".join(player.chips()).count("b") == 1
 
 
+def test_a_tree_too_wide_for_its_box_opens_at_the_root(show):
+    player = Player(show(views.merge_player("a" * 128, 7, by="byte")))
+    player.press("End")
+    expect(player.find(".bp-tree .tb-chip").first).to_be_in_viewport()
+
+
 def test_the_bars_lose_their_tags_on_a_step_back(toy):
     toy.press("ArrowRight", "ArrowLeft")
     assert set(toy.texts(".bp-track em")) == {""}

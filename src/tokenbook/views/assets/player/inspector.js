@@ -1,6 +1,8 @@
 // One token up close: its id, its bytes, and the tree of merges that built it.
 const player = (tokenbook.player ??= {});
 const DEPTH = 12; // levels; a long unbroken text can build far deeper trees than anyone could read
+const CROWDED = 64; // tokens; such a tree has seven levels or more, which never fit the box
+const SMALLEST = 0.6;
 
 player.inspector = (film) => {
   const element = player.element(
@@ -16,6 +18,12 @@ player.inspector = (film) => {
     return `<li><span>${film.chip(piece)}<small>${rank}</small></span>${below}</li>`;
   }
 
+  function zoomFor(tree) {
+    if (tree.querySelectorAll("li").length >= CROWDED) return SMALLEST; // measuring it would be slow
+    const fit = Math.min(box.clientWidth / (tree.offsetWidth + 2), box.clientHeight / (tree.offsetHeight + 2));
+    return Math.max(fit, SMALLEST);
+  }
+
   function show(piece) {
     if (piece === shown) return;
     shown = piece;
@@ -24,9 +32,9 @@ player.inspector = (film) => {
     facts.innerHTML = `${id === null ? "" : `id <b>${id}</b> · `}bytes <code>${bytes}</code>`;
     facts.title = facts.textContent;
     box.innerHTML = `<ul class="bp-tree" ${film.dir(piece)}>${branch(piece, 1)}</ul>`;
-    const tree = box.firstChild;
-    const fit = Math.min(1, box.clientWidth / (tree.offsetWidth + 2), box.clientHeight / (tree.offsetHeight + 2));
-    if (fit < 1) tree.style.zoom = Math.max(fit, 0.6);
+    const zoom = zoomFor(box.firstChild);
+    if (zoom < 1) box.firstChild.style.zoom = zoom;
+    if (zoom === SMALLEST) box.scrollLeft = (box.scrollWidth - box.clientWidth) / 2; // to the root
   }
 
   function clear() {
