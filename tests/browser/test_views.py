@@ -179,3 +179,20 @@ def test_the_old_picture_fades_but_stays_while_the_new_one_is_slow(lab, tmp_path
     gate.touch()
     expect(output).to_have_text("new", timeout=60_000)
     expect(output).to_have_css("opacity", "1")
+
+
+def test_a_live_stepper_makes_room_for_its_frames_once_it_is_seen(lab):
+    page = lab.run_cells(
+        f"{IMPORTS}from tokenbook.views.html import join, tag\n"
+        "def block(height): return tag('div', style=f'height:{height}px')\n"
+        "def draw(text):\n"
+        "    return join([block(3000), views.stepper([(text, block(10)), (text, block(400))])])\n"
+        "views.live(draw, text=views.text_box('old'))"
+    )
+    current, tall = page.locator(".tb-output .tb-frame").all()
+    page.get_by_label("Your text").fill("new")
+    expect(current).to_have_text("new", timeout=60_000)
+    expect(tall).to_have_css("display", "none")
+    current.scroll_into_view_if_needed()
+    expect(tall).to_have_css("display", "block")
+    assert current.bounding_box()["height"] > 400
