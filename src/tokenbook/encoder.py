@@ -1,8 +1,6 @@
 """Run a text through a pipeline and a model, working out each distinct word only once."""
 
 from collections.abc import Iterator
-from functools import reduce
-from operator import iadd
 
 from tokenbook.memo import Memo
 from tokenbook.models.base import Cut, Model
@@ -29,8 +27,8 @@ class Encoder:
                 ids.append(part.id)
                 continue
             for chunks in self.pipeline.chunks(part):
-                # This is `for chunk in chunks: ids += self.chunk_ids[chunk]`, with the loop in C.
-                reduce(iadd, map(self.chunk_ids.__getitem__, chunks), ids)
+                for found in map(self.chunk_ids.__getitem__, chunks):
+                    ids += found
         return ids
 
     def spans(self, text: str) -> Iterator[tuple[int, Span]]:
@@ -45,9 +43,12 @@ class Encoder:
 
     def _split_and_encode(self, chunk: str) -> tuple[int, ...]:
         words = self.pipeline.words_of(chunk)
-        if len(words) == 1:
-            return self.word_ids[words[0]]
-        return tuple(reduce(iadd, map(self.word_ids.__getitem__, words), []))
+        if len(words) == 1:  # no use in remembering it twice
+            return tuple(self.model.encode(words[0]))
+        ids: list[int] = []
+        for word in words:
+            ids += self.word_ids[word]
+        return tuple(ids)
 
     def _cut_at_characters(self, word: str) -> list[Cut]:
         cuts = self.model.cut(word)

@@ -32,7 +32,7 @@ class LikelihoodMerger(Merger):
 
     def _scores(self, rows: Numbers) -> NDArray[np.float64]:
         apart = self.totals[self.table.firsts[rows]] * self.totals[self.table.seconds[rows]]
-        return self.table.counts[rows] / np.maximum(apart, 1)
+        return np.asarray(self.table.counts[rows] / np.maximum(apart, 1))
 
     def _merge(self, row: int, token: Piece) -> None:
         before, (left, right) = self.index.length, self.table.pair(row)

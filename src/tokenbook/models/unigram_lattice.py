@@ -29,11 +29,10 @@ class ViterbiStep:
 def viterbi(lattice: Lattice) -> tuple[list[float], list[Fit]]:
     """The score of the best path to each position. From position 1 on, also its last piece."""
     best, last, lowest = [0.0], [], -math.inf
-    for fits in lattice:
+    for end, fits in enumerate(lattice, 1):
         top, winner = lowest, fits[0]
         for fit in fits:
-            length, _, score = fit
-            total = best[-length] + score
+            total = best[end - fit[0]] + fit[2]  # the best score at its start, plus its own
             if total > top:  # a tie goes to the longer piece, which came first
                 top, winner = total, fit
         best.append(top)
