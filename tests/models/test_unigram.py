@@ -139,3 +139,13 @@ def test_the_longest_piece_is_found_and_the_model_can_then_be_pickled():
     model = model_of({"<unk>": 0.0, "a": -1.0, "b": -1.0, "a" * LONGEST_PIECE: -1.0})
     word = "a" * LONGEST_PIECE + "b"
     assert model.encode(word) == pickle.loads(pickle.dumps(model)).encode(word) == [3, 2]
+
+
+@pytest.mark.parametrize("unit", [1, 0.1])
+def test_a_run_of_unknown_characters_gives_the_same_ids_in_encode_as_in_cut(unit):
+    rng = Random(0)
+    for _ in range(100):
+        model = model_of({piece: -rng.randint(1, 6) * unit for piece in random_scores(rng)})
+        for _ in range(10):
+            word = "".join(rng.choices("aabbяzz中\n", k=14))
+            assert model.encode(word) == [token_id for token_id, _, _ in model.cut(word)]

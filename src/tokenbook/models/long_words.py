@@ -19,10 +19,10 @@ def merge_in_windows(ids: list[int], merge: Callable[[list[int]], object]) -> li
         start = max(done - overlap, 0)
         while start and merged[start] == GONE:
             start -= 1  # back to where a token starts
-        window = ids[start : done + max(WINDOW, done - start)]
+        window = ids[start : done + max(WINDOW, 8 * (done - start))]
         merge(window)
         if start == 0 or window[0] == merged[start]:
             merged[start:] = window
         else:
-            overlap *= 2  # the new symbols have changed tokens even this far back
+            overlap = 2 * (done - start)  # the new symbols have changed tokens even this far back
     return merged
