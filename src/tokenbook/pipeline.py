@@ -41,7 +41,7 @@ class Pipeline:
         # Some added tokens are looked for before normalizing, and the others after it.
         self.early = Finder({t.content: t for t in added if not t.normalized})
         self.late = Finder({self.normalize(t.content): t for t in added if t.normalized})
-        # Then a long text can be split a page at a time.
+        # If no word runs on into a space, a long text can be split a page at a time.
         self.ends_words_at_spaces = any(
             isinstance(step, Split) and step.ends_words_at_spaces for step in splits[:1]
         )

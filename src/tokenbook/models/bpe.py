@@ -156,9 +156,10 @@ class BPE(Model):
         merges: Sequence[tuple[Any, Any]] = self.merges
         ranks: defaultdict[int, dict[int, int]] = defaultdict(dict)
         for rank, (left, right) in enumerate(merges):
-            token = left + right
-            made.append(ids.get(token, GONE))
-            if token not in hidden and left in ids and right in ids:
+            # A byte-level file can list a merge with text that no bytes spell. It never applies.
+            token = left + right if type(left) is type(right) else None
+            made.append(ids[token] if token in ids and token not in hidden else GONE)
+            if made[-1] != GONE and left in ids and right in ids:
                 ranks[ids[left]][ids[right]] = rank
         nobody: dict[int, int] = {}
         return [ranks.get(left, nobody) for left in [*range(len(self.vocabulary)), GONE]], made
