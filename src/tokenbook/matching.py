@@ -31,7 +31,7 @@ class Matcher:
 
     def seen(self, text: str) -> str:
         """What the pattern is run on. Nearly always, that is `text` itself."""
-        return as_seen_by(self.unicode, text) if self.unicode else text
+        return as_seen_by(self.unicode, text)
 
     def spans(self, text: str) -> list[Span]:
         if quick := self.quick(text):

@@ -38,13 +38,15 @@ NEW_CAPITALS = {
 }
 
 
-def as_seen_by(version: int, text: str) -> str:
+def as_seen_by(version: int | None, text: str) -> str:
     r"""`text`, with a stand-in for each character that `version` would class differently.
+
+    With no version, as for a pattern that uses no tables, the text stays as it is.
 
     >>> as_seen_by(8, "a🥱b") == "a\uffffb"  # the yawn is from Unicode 12
     True
     """
-    if text.isascii():
+    if version is None or text.isascii():
         return text
     for char, stand_in in MOVED.get(version, {}).items():
         text = text.replace(char, stand_in)

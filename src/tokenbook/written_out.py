@@ -33,13 +33,11 @@ class WrittenOut:
             return self._for_ascii
         # Beyond the basic plane, we take every character for an unassigned one. That is right
         # for an emoji, which is in no set of letters or digits either, but wrong for 𝐀.
-        beyond = IS_BEYOND.findall(text)
-        if beyond and any(own.search(self._seen("".join(beyond))) for own in self._exceptions):
-            return None
+        if beyond := IS_BEYOND.findall(text):
+            seen = as_seen_by(self.unicode, "".join(beyond))
+            if any(exception.search(seen) for exception in self._exceptions):
+                return None
         return self._for_basic_plane
-
-    def _seen(self, text: str) -> str:
-        return as_seen_by(self.unicode, text) if self.unicode else text
 
     @cached_property
     def _for_ascii(self) -> re.Pattern[str]:
@@ -77,5 +75,4 @@ def _compile(pattern: str, unicode: int | None, size: int) -> re.Pattern[str]:
 
 @cache
 def _all_characters(unicode: int | None, size: int) -> str:
-    text = "".join(map(chr, range(size)))
-    return as_seen_by(unicode, text) if unicode else text
+    return as_seen_by(unicode, "".join(map(chr, range(size))))

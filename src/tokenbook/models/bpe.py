@@ -120,7 +120,10 @@ class BPE(Model):
         return [self.vocabulary.pieces[token_id] for token_id in self._start(word)[0]]
 
     def joins(self, word: str) -> list[Join]:
-        ids, _ = self._start(word)
+        return self.joins_in(self._start(word)[0])
+
+    def joins_in(self, ids: list[int]) -> list[Join]:
+        """`merge`, with its joins unpacked."""
         return [divmod(entry, len(ids)) for entry in self.merge(ids)]
 
     def steps(self, word: str) -> Iterator[EncodeStep]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tokenbook.models.merging import Merger
 from tokenbook.models.pair_table import Numbers
+from tokenbook.models.pairs import EDGE
 from tokenbook.vocabulary import Piece
 
 
@@ -21,7 +22,10 @@ class LikelihoodMerger(Merger):
 
     def run(self) -> None:
         room = len(self.table.places)  # there are never more rows than this
-        self.totals = np.pad(self.index.totals, (0, len(self.pieces) + len(self.index.keys)))
+        index = self.index
+        symbols = index.right[index.right != EDGE]
+        weights = index.word_counts.repeat(index.word_lengths)
+        self.totals = np.bincount(symbols, weights, len(self.pieces) + len(index.keys))  # by token
         self.scores = np.zeros(room)
         self.rows_with: defaultdict[int, array[int]] = defaultdict(lambda: array("q"))
         self._offer(self._file(range(self.table.rows)))

@@ -19,6 +19,7 @@ def merge_in_windows(ids: list[int], merge: Callable[[list[int]], object]) -> li
         start = max(done - overlap, 0)
         while start and merged[start] == GONE:
             start -= 1  # back to where a token starts
+        # Reach far enough that merging a huge token again is a small part of the work.
         window = ids[start : done + max(WINDOW, 8 * (done - start))]
         merge(window)
         if start == 0 or window[0] == merged[start]:

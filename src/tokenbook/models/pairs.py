@@ -30,7 +30,7 @@ class PairIndex:
         self.right[:] = np.insert(ids.astype(np.int32), lengths.cumsum(), EDGE)
         self.left[:] = np.roll(self.right, 1)
         counts = np.fromiter(words.values(), np.int64)
-        self.totals = np.bincount(ids, counts.repeat(lengths))  # how often each symbol occurs
+        self.word_counts, self.word_lengths = counts, lengths
         self.weights = counts.repeat(lengths + 1)  # how often the word around a place occurs
         self.weights[(self.left == EDGE) | (self.right == EDGE)] = 0  # such a pair never counts
         self.widths: dict[int, int] = {}  # how many first symbols a merged token covers

@@ -21,9 +21,9 @@ class RankedBPE(BPE):
         merges = []
         for token_id, piece in enumerate(self.vocabulary.pieces):
             ids = [self._byte_ids[byte] for byte in piece] if isinstance(piece, bytes) else []
-            joins = self.merge(ids)
+            joins = self.joins_in(ids)
             if joins and ids[0] == token_id:
-                middle = joins[-1] % len(ids)
+                _, middle = joins[-1]
                 merges.append((piece[:middle], piece[middle:]))
         return merges
 

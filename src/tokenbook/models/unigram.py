@@ -56,14 +56,14 @@ class Unigram(Model):
 
     def _find_surplus(self) -> re.Pattern[str] | None:
         """A run of characters that are in no piece is one token. This matches all but its first."""
-        known = re.escape("".join(set("".join(map(str, self.vocabulary.pieces)))))
-        if self.byte_fallback or self.unknown_id is None or not known:
+        if self.byte_fallback or self.unknown_id is None:
             return None
         # A shorter run changes the running total, and so could change how later sums are rounded.
         # SentencePiece's scores have so few digits that their sums are never rounded at all.
         if not all(abs(score) < 100 and score * 2**24 % 1 == 0 for score in self.scores):
             return None
-        return re.compile(f"(?s)[^{known}](?<=[^{known}].)[^{known}]*")
+        known = re.escape("".join(set("".join(map(str, self.vocabulary.pieces)))))
+        return re.compile(f"(?s)[^{known}](?<=[^{known}].)[^{known}]*") if known else None
 
     def without(self, hidden: Collection[Piece]) -> Self:
         rest = super().without(hidden)

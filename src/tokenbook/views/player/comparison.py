@@ -90,8 +90,7 @@ def _replay(corpus: Sequence[Sequence[Piece]], merges: Sequence[Pair]) -> list[W
     model = BPE(Vocabulary(pieces), list(dict.fromkeys(merges)), byte_level=False)
     words = []
     for word in corpus:
-        entries = model.merge([model.vocabulary.ids[symbol] for symbol in word])
-        joins = (divmod(entry, len(word)) for entry in entries)
+        joins = model.joins_in([model.vocabulary.ids[symbol] for symbol in word])
         words.append(Word(word, [Join(rank, at, joined(merges[rank])) for rank, at in joins]))
     return words
 
