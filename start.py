@@ -1,6 +1,7 @@
 """Set the course up in a local environment, and open it.
 
 python start.py          open your copy, my-course/, in JupyterLab, with options such as --port=8890
+python start.py --lang de    the same in German; or ru, es, en. Your copy keeps the language
 python start.py test     run the tests
 python start.py check    run any `tokenbook` command; `python start.py --help` lists them
 """

@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[1] / "src" / "tokenbook"
 LAYERS = [
     *("errors", "files", "vocabulary", "models", "pipeline", "methods", "tokenizer", "training"),
     *("superwords", "formats", "__init__", "corpora", "reference", "metrics"),
-    *("language_model", "views"),
+    *("language_model", "locale", "views"),
     *("course/notebooks", "course/stubs", "course/publishing", "practice", "course", "cli"),
     "__main__",
 ]

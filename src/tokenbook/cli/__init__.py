@@ -30,6 +30,7 @@ COMMANDS = [
     "quizzes",
     "site",
     "build",
+    "translate",
 ]
 PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 # typer exports only this subclass. Where the base lives depends on typer's version.

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from tokenbook.cli.init import prepare
+from tokenbook.cli.language import Lang
 
 COURSE = Path(__file__).parent.parent / "course"
 
@@ -16,6 +17,7 @@ COURSE = Path(__file__).parent.parent / "course"
 def lab(
     context: typer.Context,
     folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Default: here.")] = None,
+    lang: Lang = None,
 ) -> None:
     """Open your copy of the course in JupyterLab, at its index.
 
@@ -33,7 +35,7 @@ def lab(
             folder = Path(options.pop())
     if folder is None and not Path(INDEX).exists():
         raise ValueError("the course is not in this folder: try `tokenbook lab my-course`")
-    course = prepare(folder or Path())
+    course = prepare(folder or Path(), language=lang)
     # So that `tokenbook check` works in JupyterLab's terminal, with no environment activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     if os.name != "nt" and not sys.stdout.isatty():

@@ -5,12 +5,16 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
+from tokenbook import locale
 from tokenbook.course import notebooks, stubs
 from tokenbook.course.notebooks import ANSWERS, INDEX, Notebook
+from tokenbook.course.translation import editions
 from tokenbook.files import read_text, write_atomically
+from tokenbook.locale.catalogues import ENGLISH
+from tokenbook.locale.scripts import words_for
 
 PACKAGE = Path(__file__).parent.parent
 WORKING_COPY = "my-course"  # within a clone; git ignores it
@@ -35,21 +39,58 @@ def course_folder() -> Path:
     return in_wheel if in_wheel.is_dir() else PACKAGE.parent.parent
 
 
-def copy_course(target: Path, *, solutions: bool | None = None, teacher: bool = False) -> Changes:
+def copy_course(
+    target: Path,
+    *,
+    solutions: bool | None = None,
+    teacher: bool = False,
+    language: str | None = None,
+) -> Changes:
     """Add what `target` lacks, and replace older editions unless somebody has written in them.
 
-    Unless told otherwise, a new copy has the solutions, and an old one stays with or without.
+    Unless told otherwise, a new copy is English, with the solutions, and an old one stays as it is.
     """
     if solutions is None:
         solutions = (target / "solutions").exists() or not (target / INDEX).exists()
     target.mkdir(parents=True, exist_ok=True)
+    before = locale.language_of(target) if (target / locale.MARKER).exists() else ENGLISH
+    language = language or before
     record, changes = _read_record(target), Changes()
     try:
         for name, content in _files(target, solutions, teacher):
+            if not isinstance(content, bytes):
+                if language != before:
+                    _switch(target, name, content, record, before, language)
+                content = editions.edition(name, content, language)
             _hand_out(target, name, content, record, changes)
+        _mark(target, language)
     finally:  # after an interrupt too, or what was just written would pass for the learner's
         write_atomically(target / RECORD, json.dumps(record, indent=1))
     return changes
+
+
+def _switch(
+    target: Path, name: str, english: Notebook, record: dict[str, str], before: str, after: str
+) -> None:
+    """Change the language of a notebook's prose, around whatever the learner has done in it."""
+    old, new = (_edition(editions.edition(name, english, each)) for each in (before, after))
+    for place in takewhile(lambda place: place == name or place in record, _places(name)):
+        found = _edition_at(target / place)
+        is_outdated_and_unused = found == record.get(place) != old  # so it is about to be replaced
+        if found and old != new and not is_outdated_and_unused:
+            theirs = notebooks.read(target / place)
+            notebooks.write(target / place, editions.switched(name, theirs, english, after))
+        if record.get(place) == old:
+            record[place] = new
+
+
+def _mark(target: Path, language: str) -> None:
+    """Tell the kernel and JupyterLab's extension which language the copy is in."""
+    if language == ENGLISH:
+        (target / locale.MARKER).unlink(missing_ok=True)
+    else:
+        words = words_for(language, {path.name for path in (PACKAGE / "course").rglob("*.js")})
+        write_atomically(target / locale.MARKER, json.dumps(words, ensure_ascii=False, indent=1))
 
 
 def _hand_out(

@@ -17,6 +17,8 @@ MAX_NOTEBOOK_BYTES = 50_000_000
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"  # holds an id that dies with its kernel
 ANSWERS = "tokenbook_answers"  # a reader's predictions and quiz answers; see extension/
+# A translated cell keeps its English, and a digest that shows whether anybody has written in it.
+TRANSLATION = "tokenbook_translation"
 # Metadata that running or viewing a notebook leaves behind. The rest is what somebody wrote.
 TRACES = {"collapsed", "execution", "ExecuteTime", "scrolled", "trusted", "vscode", "widgets"}
 TRACES |= {ANSWERS, "tokenbook_pictures"}
@@ -73,6 +75,19 @@ def normalise(notebook: Notebook, *, keep_outputs: bool = False) -> Notebook:
         cells.append(clean)
     metadata = _written(notebook) | {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def in_english(notebook: Notebook) -> Notebook:
+    """Undo a translation. A cell that somebody has written in stays as it is."""
+    cells = []
+    for cell in notebook["cells"]:
+        metadata = dict(cell.get("metadata") or {})
+        origin = metadata.pop(TRANSLATION, None)
+        if not isinstance(origin, dict) or origin.get("digest") != digest(cell["source"])[:16]:
+            cells.append(cell)
+        elif origin.get("english"):  # a gloss has none
+            cells.append(cell | {"source": str(origin["english"]), "metadata": metadata})
+    return notebook | {"cells": cells}
 
 
 def edition(notebook: Notebook) -> str:

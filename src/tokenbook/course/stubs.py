@@ -23,8 +23,8 @@ def without_solutions(solution: Notebook) -> Notebook:
 
 
 def fingerprint(notebook: Notebook) -> str:
-    """Depends on what is typed in the cells, and not on running or saving them."""
-    sources = (cell["source"].strip() for cell in notebook["cells"])
+    """Depends on what is typed in the cells, and not on running, saving or translating them."""
+    sources = (cell["source"].strip() for cell in notebooks.in_english(notebook)["cells"])
     return notebooks.digest("\0".join(filter(None, sources)))[:16]
 
 

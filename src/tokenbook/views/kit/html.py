@@ -1,5 +1,6 @@
 """Markup that is safe by default: a `str` is always text, and only an `Html` is markup."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,9 +8,13 @@ from functools import cache
 from html import escape
 from os import PathLike
 from pathlib import Path
+from string import Formatter
 from typing import Self
 
+from tokenbook import locale
 from tokenbook.files import write_atomically
+from tokenbook.locale import catalogues
+from tokenbook.locale.scripts import words_for
 
 VOID_TAGS = {"br", "hr", "img", "input", "link", "meta"}
 # Without the last two classes, MathJax would typeset the $x$ in a reader's text.
@@ -39,12 +44,13 @@ class Html:
 
     def head(self) -> str:
         """The style sheets and scripts that `body` needs."""
-        return "".join(map(_inline, dict.fromkeys(("base.css", *self.assets))))
+        names = dict.fromkeys(("base.css", *self.assets))
+        return "".join(_inline(name, locale.language()) for name in names)
 
     def page(self, title: str = "tokenbook") -> str:
         """A whole HTML document that loads nothing from anywhere else."""
         return (
-            '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+            f'<!doctype html><html lang="{language_tag()}"><head><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width, initial-scale=1">'
             f"<title>{_escape(title)}</title>{self.head()}</head>"
             f'<body class="tb-page">{self.body()}</body></html>'
@@ -88,6 +94,37 @@ def tag(name: str, /, *children: object, **attributes: object) -> Html:
         return Html(f"<{opening}>")
     inside = join(children)
     return Html(f"<{opening}>{inside.markup}</{name}>", inside.assets)
+
+
+def sentence(message: str, /, **values: object) -> Html:
+    """As `_`, for a message whose fields may hold markup.
+
+    >>> sentence("{pair} occurs most.", pair=tag("b", "e s")).markup
+    '<b>e s</b> occurs most.'
+    """
+    return _filled(locale._(message), values)
+
+
+def nsentence(singular: str, plural: str, n: int, /, **values: object) -> Html:
+    """As `ngettext`, for a message whose fields may hold markup."""
+    return _filled(
+        catalogues.plural_form(locale.language(), singular, plural, n), {"n": n, **values}
+    )
+
+
+def _filled(template: str, values: dict[str, object]) -> Html:
+    parts: list[object] = []
+    for text, name, spec, _ in Formatter().parse(template):
+        value = values[name] if name else None
+        parts += [
+            text,
+            locale.number(value, spec or "") if isinstance(value, int | float) else value,
+        ]
+    return join(parts)
+
+
+def language_tag() -> str:
+    return locale.language().replace("_", "-")
 
 
 def note(*children: object) -> Html:
@@ -140,7 +177,7 @@ def _asset_files() -> dict[str, Path]:
 
 
 @cache
-def _inline(asset: str) -> str:
+def _inline(asset: str, language: str) -> str:
     # Every output carries its own copy, so drop what only a reader of the source needs.
     source = _asset_files()[asset].read_text(encoding="utf-8")
     if asset.endswith(".css"):
@@ -149,6 +186,9 @@ def _inline(asset: str) -> str:
         return f'<style data-asset="{asset}">{rules}</style>'
     lines = (line.strip() for line in source.splitlines())
     code = "\n".join(line for line in lines if line and not line.startswith("//"))
+    if language != catalogues.ENGLISH and (words := words_for(language, [asset]))["messages"]:
+        data = json.dumps(words, ensure_ascii=False).replace("<", "\\u003c")
+        code = f"tokenbook.learn({data});\n{code}"
     # Each script is kept by name, so that a player can save itself.
     kept = f'((window.tokenbook ??= {{}}).scripts ??= {{}})["{asset}"]'
     return f"<script>({kept} = () => {{\n{code}\n}})();</script>"
