@@ -24,9 +24,7 @@ def has_edition(name: str, language: str) -> bool:
 
 def edition(name: str, english: Notebook, language: str) -> Notebook:
     """The published notebook `name` in `language`, or as it is if it has no catalogue."""
-    if not has_edition(name, language):
-        return english
-    return notebooks.normalise(switched(name, english, english, language))
+    return switched(name, english, english, language)
 
 
 def switched(name: str, notebook: Notebook, published: Notebook, language: str) -> Notebook:
