@@ -48,7 +48,7 @@ def test_long_input_becomes_a_stated_excerpt():
 
 
 def test_mistaken_arguments_are_explained():
-    with pytest.raises(ValueError, match="2 tokens but 1 id"):
+    with pytest.raises(ValueError, match="differ in number: 2 and 1"):
         views.chips("ab", ids=[1])
     with pytest.raises(TypeError, match="not 7"):
         views.chips([7])

@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from IPython.core.getipython import get_ipython
 
 import tokenbook as tb
+from tokenbook.locale import N_, _
 from tokenbook.views.kit import recorded
 
-LEFT_OUT = "Left out:"  # the tests report a cell that prints this as skipped
+LEFT_OUT = N_("Left out:")  # the tests report a cell that prints one of these as skipped
+NO_EXAMPLE = N_("Left out: this example.")
 
 shell = get_ipython()
 if shell:
@@ -30,8 +32,8 @@ def available(*names: str) -> "dict[str, tb.Tokenizer]":
         reason = next(iter(missing.values()))
         if outputs := recorded.recording(recorded.running(shell)):
             recorded.show(outputs, reason)
-            reason = "What follows runs here, with the rest."
-        print(f"{LEFT_OUT} {', '.join(missing)}. {reason}")
+            reason = _("What follows runs here, with the rest.")
+        print(f"{_(LEFT_OUT)} {', '.join(missing)}. {reason}")
     return loaded
 
 
@@ -41,7 +43,7 @@ def if_available() -> Iterator[None]:
     try:
         yield
     except (tb.Unavailable, ModuleNotFoundError) as error:
-        print(f"{LEFT_OUT} this example. {error}")
+        print(_(NO_EXAMPLE), error)
 
 
 def fell_short(outputs: list[recorded.Output]) -> str | None:
@@ -49,6 +51,6 @@ def fell_short(outputs: list[recorded.Output]) -> str | None:
     for output in outputs:
         data = output.get("data", {})
         for line in "".join(output.get("text") or data.get("text/plain", "")).splitlines():
-            if line.startswith((LEFT_OUT, recorded.RECORDED)):
+            if line.startswith((LEFT_OUT, _(LEFT_OUT), _(NO_EXAMPLE), recorded.RECORDED)):
                 return line
     return None

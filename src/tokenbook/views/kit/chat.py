@@ -5,30 +5,41 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from tokenbook.locale import N_, _, ngettext, number
 from tokenbook.pipeline.chat.rendering import Message
 from tokenbook.pipeline.tokens import ChatTokens
 from tokenbook.tokenizer import Tokenizer
-from tokenbook.views.kit.chips import CHIP_LIMIT, chip
-from tokenbook.views.kit.html import Html, join, plural, showing_first, tag
+from tokenbook.views.kit.chips import CHIP_LIMIT, chip, first_tokens, token_count
+from tokenbook.views.kit.html import Html, join, tag
 
 COLOURS = {"system": 1, "user": 0, "assistant": 2, "tool": 3}
 OTHER_ROLE = 4
-TEMPLATE = "template"
+# Translators: a chat template, as the author of some tokens.
+TEMPLATE = N_("template")
 
 
 def chat_tokens(tokens: ChatTokens, *, ids: bool = False, limit: int = CHIP_LIMIT) -> Html:
     """Show what `tokenize_chat` returns: the template's tokens in grey, a colour for each role."""
     row = tag("p", join(_chips(tokens, ids, limit), " "), class_="tb-chips")
-    view = join([shares(tokens), row, showing_first(limit, len(tokens), "token")])
-    by_author = ", ".join(f"{name} {n:,}" for name, n in Counter(tokens.authors).items())
-    return view.named(f"chat of {plural(len(tokens), 'token')}: {by_author}")
+    view = join([shares(tokens), row, first_tokens(limit, len(tokens))])
+    by_author = ", ".join(
+        f"{_name(name)} {number(n)}" for name, n in Counter(tokens.authors).items()
+    )
+    return view.named(
+        ngettext(
+            "chat of {n:,} token: {shares}",
+            "chat of {n:,} tokens: {shares}",
+            len(tokens),
+            shares=by_author,
+        )
+    )
 
 
 def shares(tokens: ChatTokens) -> Html:
     """How many of the tokens each author wrote. It is the key to the colours, too."""
     counts = Counter(tokens.authors)
-    parts = (tag("span", _label(author), f" {n:,}\u2003") for author, n in counts.items())
-    total = f"{plural(len(tokens), 'token')}:\u2003"
+    parts = (tag("span", _label(author), f" {number(n)}\u2003") for author, n in counts.items())
+    total = f"{token_count(len(tokens))}:\u2003"
     return tag("p", total, *parts, class_="tb-note").needs("chips.css", "chat.css")
 
 
@@ -80,4 +91,9 @@ def _chips(tokens: ChatTokens, ids: bool, limit: int) -> Iterator[Html]:
 
 def _label(author: str) -> Html:
     colour = "" if author == TEMPLATE else f" tb-c{COLOURS.get(author, OTHER_ROLE)}"
-    return tag("small", author, class_="tb-author" + colour)
+    return tag("small", _name(author), class_="tb-author" + colour)
+
+
+def _name(author: str) -> str:
+    """A role is data, and keeps the name that the chat gives it."""
+    return _(TEMPLATE) if author == TEMPLATE else author

@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import regex
 
+from tokenbook import locale
+from tokenbook.locale import _, ngettext, number
 from tokenbook.pipeline.spelling import spell_parts
 from tokenbook.pipeline.tokens import Token, Tokens
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, join, note, plural, showing_first, tag
+from tokenbook.views.kit.html import Html, join, note, tag
 from tokenbook.vocabulary import Piece, Span
 
 CHIP_LIMIT = 1000  # chips in one view; more would slow the page, and nobody reads them
@@ -30,7 +32,8 @@ def spelled(piece: Piece) -> Html:
     """A piece's spelling, with the stand-ins for spaces and stray bytes set apart."""
     start = _spelled_whole(piece[:PIECE_LIMIT])
     rest = len(piece) - PIECE_LIMIT
-    return join([start, tag("i", f"… {rest:,} more")]) if rest > 0 else start
+    # Translators: how many characters of a long token are not shown.
+    return join([start, tag("i", _("… {rest:,} more", rest=rest))]) if rest > 0 else start
 
 
 @lru_cache(maxsize=4096)  # after a key press, nearly all the pieces are those of before
@@ -55,8 +58,9 @@ def chip(
 ) -> Html:
     """One chip, with `label` under it. `state` is "lit", "dim", "plain", "good" or "bad"."""
     data = piece if isinstance(piece, bytes) else piece.encode(errors="replace")
-    facts = [] if id is None else [f"id {id}"]
-    facts.append(f"bytes {data[:32].hex(' ').upper()}{' …' if len(data) > 32 else ''}")
+    in_hex = data[:32].hex(" ").upper() + (" …" if len(data) > 32 else "")
+    facts = [] if id is None else [_("id {id}").format(id=id)]
+    facts.append(_("bytes {in_hex}").format(in_hex=in_hex))
     classes = ["tb-chip"]
     if colour is not None:
         classes.append(f"tb-c{colour % COLOURS}")
@@ -97,7 +101,7 @@ def chips(
     items = list(tokens)
     labels = [] if isinstance(ids, bool) else list(ids)
     if not isinstance(ids, bool) and len(labels) != len(items):
-        raise ValueError(f"got {plural(len(items), 'token')} but {plural(len(labels), 'id')}")
+        raise ValueError(f"tokens and ids differ in number: {len(items)} and {len(labels)}")
     row: list[Html] = []
     for position, item in enumerate(islice(items, limit)):
         id, piece, span = item if isinstance(item, Token) else (None, item, None)
@@ -108,10 +112,28 @@ def chips(
         if piece[-1:] in ("\n", b"\n") and position + 1 < len(items):
             row.append(tag("br"))
     if not items:
-        return note("No tokens.").named("0 tokens")
+        return note(_("No tokens.")).named(token_count(0))
     text = tokens.text if isinstance(tokens, Tokens) else _opening(items)
-    view = join([chip_row(row, text), showing_first(limit, len(items), "token")])
-    return view.named(plural(len(items), "token"))
+    view = join([chip_row(row, text), first_tokens(limit, len(items))])
+    return view.named(token_count(len(items)))
+
+
+def token_count(n: int) -> str:
+    return ngettext("{n:,} token", "{n:,} tokens", n)
+
+
+def first_tokens(limit: int, total: int) -> Html | None:
+    """Say that a view stops at `limit`, if there are more tokens than that."""
+    if total <= limit:
+        return None
+    return note(
+        ngettext(
+            "Showing the first {limit:,} of {n:,} token.",
+            "Showing the first {limit:,} of {n:,} tokens.",
+            total,
+            limit=limit,
+        )
+    )
 
 
 def unknown_states(tokenizer: Tokenizer, tokens: Iterable[Token]) -> dict[int, str]:
@@ -125,9 +147,13 @@ def dropped_note(stretches: list[str]) -> Html | None:
         return None
     different = list(dict.fromkeys(stretches))
     shown = join((chip(each, state="bad") for each in different[:DROPPED_SHOWN]), " ")
-    count = plural(sum(map(len, stretches)), "character")
+    count = ngettext(
+        "{n:,} character dropped, with no token:",
+        "{n:,} characters dropped, with no token:",
+        sum(map(len, stretches)),
+    )
     more = " …" if len(different) > DROPPED_SHOWN else None
-    return tag("p", f"{count} dropped, with no token: ", shown, more, class_="tb-note tb-dropped")
+    return tag("p", count, " ", shown, more, class_="tb-note tb-dropped")
 
 
 class Tokenized(NamedTuple):
@@ -175,10 +201,12 @@ def side_by_side(
     limit = CHIP_LIMIT // max(len(tokenizers), 1)
     for name, tokenizer in tokenizers.items():
         cut = tokenized(tokenizer, text)
-        rows.append((name, plural(len(cut.tokens), "token"), cut.chips(ids=ids, limit=limit)))
-        counts.append(f"{name}: {len(cut.tokens):,}")
-    view = labelled_rows(rows) if rows else note("No tokenizers to show.")
-    return view.named("tokens by tokenizer: " + ", ".join(counts))
+        rows.append(
+            (locale.label(name), token_count(len(cut.tokens)), cut.chips(ids=ids, limit=limit))
+        )
+        counts.append(f"{locale.label(name)}: {number(len(cut.tokens))}")
+    view = labelled_rows(rows) if rows else note(_("No tokenizers to show."))
+    return view.named(_("tokens by tokenizer: {counts}", counts=", ".join(counts)))
 
 
 def _opening(items: list[Token | Piece]) -> str:

@@ -10,6 +10,7 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple, Self
 
+from tokenbook.locale import ngettext
 from tokenbook.models.base import Cut
 from tokenbook.pipeline.spans import Word
 from tokenbook.pipeline.tokens import Token, Tokens
@@ -62,7 +63,15 @@ class Excerpt(NamedTuple):
         if self == whole:
             return None
         shown, total = len(self.shown), whole.stop - whole.start
-        return note(opening, f"Showing the first {shown:,} of {total:,} characters.")
+        return note(
+            opening,
+            ngettext(
+                "Showing the first {limit:,} of {n:,} character.",
+                "Showing the first {limit:,} of {n:,} characters.",
+                total,
+                limit=shown,
+            ),
+        )
 
     def in_context(self) -> Self:
         """The same excerpt of a shorter text, which has all that can affect its tokens."""

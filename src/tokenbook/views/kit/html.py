@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from html import escape
@@ -114,13 +114,25 @@ def nsentence(singular: str, plural: str, n: int, /, **values: object) -> Html:
 
 def _filled(template: str, values: dict[str, object]) -> Html:
     parts: list[object] = []
-    for text, name, spec, _ in Formatter().parse(template):
+    for text, name, spec, _conversion in Formatter().parse(template):
         value = values[name] if name else None
         parts += [
             text,
             locale.number(value, spec or "") if isinstance(value, int | float) else value,
         ]
     return join(parts)
+
+
+class Verbatim(str):
+    """A name that `heading` leaves alone, such as that of the method "word", or of a file."""
+
+
+def heading(english: str) -> str:
+    """What a control or a player is called, whether a view gave the name or a lesson's cell."""
+    if isinstance(english, Verbatim):
+        return english
+    shown = locale._(english)
+    return locale.label(english) if shown == english else shown
 
 
 def language_tag() -> str:
@@ -147,11 +159,15 @@ def section(title: object, *children: object) -> Html:
     return tag("div", tag("p", tag("b", title), class_="tb-label"), *children, class_="tb-section")
 
 
-def stats(figures: dict[str, object]) -> Html:
+def stats(figures: Mapping[str, object]) -> Html:
     """A row of headline figures: `{"tokens": 16}` shows a large 16 beside a small "tokens"."""
     # The wide space keeps the figures apart where the style sheets are stripped.
     cells = (
-        tag("span", tag("b", f"{value:,}" if isinstance(value, int) else value), f" {label}\u2003")
+        tag(
+            "span",
+            tag("b", locale.number(value) if isinstance(value, int) else value),
+            f" {label}\u2003",
+        )
         for label, value in figures.items()
     )
     return tag("p", join(cells, " "), class_="tb-stats")
@@ -188,7 +204,7 @@ def _inline(asset: str, language: str) -> str:
     code = "\n".join(line for line in lines if line and not line.startswith("//"))
     if language != catalogues.ENGLISH and (words := words_for(language, [asset]))["messages"]:
         data = json.dumps(words, ensure_ascii=False).replace("<", "\\u003c")
-        code = f"tokenbook.learn({data});\n{code}"
+        code = f"window.tokenbook.learn({data});\n{code}"
     # Each script is kept by name, so that a player can save itself.
     kept = f'((window.tokenbook ??= {{}}).scripts ??= {{}})["{asset}"]'
     return f"<script>({kept} = () => {{\n{code}\n}})();</script>"

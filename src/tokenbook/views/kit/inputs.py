@@ -1,4 +1,7 @@
-"""Labelled controls for `live`. Each has a `value`, which is handed to the view."""
+"""Labelled controls for `live`. Each has a `value`, which is handed to the view.
+
+They take their labels and the names of their options in English, and show them translated.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,6 +11,11 @@ import ipywidgets as widgets
 import traitlets
 from traitlets import Tuple, Unicode, link
 
+from tokenbook.locale import N_, _, ngettext, separators
+from tokenbook.views.kit.html import heading
+from tokenbook.views.kit.settings import English
+
+YOUR_TEXT = N_("Your text")
 TEXT_LIMIT = 50_000  # characters: about twenty pages
 LABEL_STYLE = {"description_width": "initial"}
 
@@ -18,10 +26,10 @@ class TextBox(widgets.VBox):  # type: ignore[misc]
     def __init__(
         self, value: str, label: str, presets: Mapping[str, str], rows: int, limit: int
     ) -> None:
-        self.label, self.limit = label, limit
-        area = widgets.Textarea(value, description=label, rows=rows, style=LABEL_STYLE)
+        self.label, self.limit = heading(label), limit
+        area = labelled(widgets.Textarea(value, rows=rows, style=LABEL_STYLE), label)
         buttons = [_preset(name, text, area) for name, text in presets.items()]
-        examples = widgets.Box([widgets.Label("Examples:"), *buttons]).add_class("tb-presets")
+        examples = widgets.Box([widgets.Label(_("Examples:")), *buttons]).add_class("tb-presets")
         super().__init__([area, examples] if buttons else [area])
         self.add_class("tb-text-box").add_class(f"tb-limit-{limit}")  # see limits.js
         link((area, "value"), (self, "value"))
@@ -29,8 +37,14 @@ class TextBox(widgets.VBox):  # type: ignore[misc]
     def check(self) -> None:
         if len(self.value) > self.limit:
             raise ValueError(
-                f"This box takes up to {self.limit:,} characters, and it has {len(self.value):,}."
-                " Try a shorter text."
+                ngettext(
+                    "This box takes up to {n:,} character, and it has {size:,}."
+                    " Try a shorter text.",
+                    "This box takes up to {n:,} characters, and it has {size:,}."
+                    " Try a shorter text.",
+                    self.limit,
+                    size=len(self.value),
+                )
             )
 
 
@@ -38,16 +52,16 @@ class Checkboxes(widgets.Box):  # type: ignore[misc]
     value = Tuple()
 
     def __init__(self, label: str, options: Iterable[str], ticked: Iterable[str]) -> None:
-        self.label, ticked = label, set(ticked)
+        self.label, ticked = heading(label), set(ticked)
         self.boxes = [checkbox(option, option in ticked) for option in options]
-        super().__init__([widgets.Label(label), *self.boxes])
+        super().__init__([widgets.Label(self.label), *self.boxes])
         self.add_class("tb-presets")
         for box in self.boxes:
             box.observe(self._read, "value")
         self._read()
 
     def _read(self, _change: object = None) -> None:
-        self.value = tuple(box.description for box in self.boxes if box.value)
+        self.value = tuple(box.english.label for box in self.boxes if box.value)
 
 
 class Slider(widgets.Box):  # type: ignore[misc]
@@ -58,10 +72,10 @@ class Slider(widgets.Box):  # type: ignore[misc]
     def __init__(
         self, label: str, stops: list[Any], value: object, while_dragging: bool, between: bool
     ) -> None:
-        self.label, self.stops, self.between = label, stops, between
+        self.label, self.stops, self.between = heading(label), stops, between
+        self._in_english: dict[str, str] = {}
         self.track = widgets.SelectionSlider(
-            options=[(_written(stop), stop) for stop in stops],
-            description=label,
+            options=self._options(stops),
             continuous_update=while_dragging,
             readout=False,
             style=LABEL_STYLE,
@@ -69,11 +83,17 @@ class Slider(widgets.Box):  # type: ignore[misc]
         if value is not None:  # given above, the first stop would come without its label
             self.track.value = value
         self.box = widgets.Text(self.track.label, continuous_update=False)
+        labelled(self.track, label, self._in_english)
+        labelled(self.box, "", self._in_english)
         super().__init__([self.track, self.box])
         self.add_class("tb-slider")
         link((self.track, "value"), (self, "value"))
-        self.track.observe(lambda _: setattr(self.box, "value", self.track.label), "label")
+        self.track.observe(lambda _change: setattr(self.box, "value", self.track.label), "label")
         self.box.observe(self._read, "value")
+
+    def _options(self, stops: list[Any]) -> list[tuple[str, object]]:
+        self._in_english.update({_shown(stop): _written(stop) for stop in stops})
+        return [(_shown(stop), stop) for stop in stops]
 
     def _read(self, _change: object) -> None:
         typed = self.box.value.strip()
@@ -87,13 +107,13 @@ class Slider(widgets.Box):  # type: ignore[misc]
     def _move_to(self, number: float, numbers: list[float]) -> None:
         if self.between and min(numbers) < number < max(numbers):
             numbers = sorted({*numbers, round(number)})
-            self.track.options = [(_written(stop), stop) for stop in numbers]
+            self.track.options = self._options(numbers)
         self.track.value = min(numbers, key=lambda stop: abs(stop - number))
 
 
 def text_box(
     value: str | None = None,
-    label: str = "Your text",
+    label: str = YOUR_TEXT,
     *,
     presets: Mapping[str, str] | None = None,
     rows: int = 2,
@@ -110,8 +130,11 @@ def choice(
 ) -> widgets.Dropdown:
     """One of `options`. Given a mapping, it shows the keys and hands over the values."""
     listed = list(options.items() if isinstance(options, Mapping) else options)
+    pairs: list[Any] = listed if _are_pairs(listed) else [(each, each) for each in listed]
+    shown = [(heading(name) if isinstance(name, str) else str(name), each) for name, each in pairs]
+    english = {text: str(name) for (text, _value), (name, _each) in zip(shown, pairs, strict=True)}
     start = {} if value is None else {"value": value}
-    return widgets.Dropdown(options=listed, description=label, style=LABEL_STYLE, **start)
+    return labelled(widgets.Dropdown(options=shown, style=LABEL_STYLE, **start), label, english)
 
 
 def slider(
@@ -130,7 +153,7 @@ def slider(
 
 
 def checkbox(label: str, value: bool = False) -> widgets.Checkbox:
-    return widgets.Checkbox(value, description=label, indent=False)
+    return labelled(widgets.Checkbox(value, indent=False), label)
 
 
 def checkboxes(label: str, options: Iterable[str], ticked: Iterable[str] = ()) -> Checkboxes:
@@ -138,10 +161,28 @@ def checkboxes(label: str, options: Iterable[str], ticked: Iterable[str] = ()) -
     return Checkboxes(label, options, ticked)
 
 
+def labelled(field: widgets.Widget, label: str, settings: dict[str, str] | None = None) -> Any:
+    """`settings` has the English for each thing that the field can show."""
+    field.description = heading(label)
+    field.english = English(label, {} if settings is None else settings)
+    return field
+
+
 def _preset(name: str, text: str, area: widgets.Textarea) -> widgets.Button:
-    button = widgets.Button(description=name)
-    button.on_click(lambda _: setattr(area, "value", text))
+    button = widgets.Button(description=heading(name))
+    button.on_click(lambda _button: setattr(area, "value", text))
     return button
+
+
+def _are_pairs(options: list[Any]) -> bool:
+    """Of a name and a value, by the rule of ipywidgets."""
+    return all(isinstance(each, list | tuple) and len(each) == 2 for each in options)
+
+
+def _shown(option: object) -> str:
+    if isinstance(option, str):
+        return heading(option)
+    return separators(_written(option)) if isinstance(option, int | float) else str(option)
 
 
 def _written(option: object) -> str:

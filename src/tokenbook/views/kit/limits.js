@@ -5,7 +5,6 @@ if (tokenbook.guardsLimits) return;
 tokenbook.guardsLimits = true;
 
 const MOST_BYTES = 9_000_000;
-const written = (number) => number.toLocaleString("en");
 
 function refuse(event, control, message) {
   event.preventDefault();
@@ -22,7 +21,9 @@ document.addEventListener("paste", (event) => {
   const limit = Number(box?.className.match(/tb-limit-(\d+)/)?.[1]);
   // JavaScript counts an emoji as two, so this is over the limit whatever the text.
   if (event.clipboardData.getData("text").length > 2 * limit) {
-    refuse(event, box, `Not pasted: this box takes up to ${written(limit)} characters.`);
+    refuse(event, box, tokenbook.ngettext(
+      "Not pasted: this box takes up to {n:,} character.", "Not pasted: this box takes up to {n:,} characters.", limit,
+    ));
   }
 }, true);
 
@@ -34,7 +35,11 @@ document.addEventListener("click", (event) => {
   prototype.click = function () {
     this.addEventListener("change", (change) => {
       const size = [...this.files].reduce((sum, file) => sum + file.size, 0);
-      const message = `Not uploaded: ${written(size)} bytes is too much. Choose fewer or smaller files.`;
+      const message = tokenbook.ngettext(
+        "Not uploaded: {n:,} byte is too much. Choose fewer or smaller files.",
+        "Not uploaded: {n:,} bytes is too much. Choose fewer or smaller files.",
+        size,
+      );
       if (size > MOST_BYTES) refuse(change, button, message);
     }, { capture: true, once: true });
     HTMLElement.prototype.click.call(this);

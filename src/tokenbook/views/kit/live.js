@@ -10,7 +10,8 @@ function nameSliders(view) {
     handle.setAttribute("aria-label", name);
     handle.setAttribute("aria-valuetext", value);
     const box = slider.closest(".tb-slider")?.querySelector("input");
-    box?.setAttribute("aria-label", `${name}, typed`);
+    // Translators: the box in which the value of the slider {name} can be typed.
+    box?.setAttribute("aria-label", tokenbook._("{name}, typed", { name }));
     if (box && handle.matches(".noUi-active")) box.value = value; // while it is being dragged
   }
 }

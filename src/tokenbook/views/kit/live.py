@@ -7,13 +7,14 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import DisplayHandle, display
 
+from tokenbook.locale import _, separators
 from tokenbook.views.kit.html import Html, join, note, problem, tag
-from tokenbook.views.kit.inputs import Slider
+from tokenbook.views.kit.inputs import Checkboxes, Slider
 from tokenbook.views.kit.settings import Settings
 
 Render = Callable[..., Html]
 
-ASSETS = ("live.css", "live.js", "limits.js", "keep_keys.js")
+ASSETS = ("words.js", "live.css", "live.js", "limits.js", "keep_keys.js")
 ACCESSIBLE = "<tb-accessible></tb-accessible>"  # see live.js
 WORKING = "tb-working"  # fades the old picture if the new one is slow to come
 
@@ -24,7 +25,7 @@ class Live:
     def __init__(self, render: Render, inputs: dict[str, widgets.Widget]) -> None:
         self.render, self.inputs = render, inputs
         self._output = widgets.HTML().add_class("tb-output")
-        self._reset = widgets.Button(description="Back to the example").add_class("tb-reset")
+        self._reset = widgets.Button(description=_("Back to the example")).add_class("tb-reset")
         self._reset.layout.display = "none"
         controls = widgets.Box([*inputs.values(), self._reset]).add_class("tb-controls")
         self.widget = widgets.VBox([controls, self._output]).add_class("tb-live")
@@ -33,7 +34,7 @@ class Live:
         self._assets = Html().needs(*ASSETS, *self.html.assets)
         self._assets_output: DisplayHandle | None = None
         self._settings = Settings(getattr(render, "__qualname__", ""), controls)
-        self._reset.on_click(lambda _: self._apply(self._settings.example))
+        self._reset.on_click(lambda _button: self._apply(self._settings.example))
         self._applying = False
         self._put_up(self.html)
         # The browser holds back changes while the kernel is busy, and then sends only the latest.
@@ -73,7 +74,7 @@ class Live:
             if self._assets_output:  # only now, so that a text which hangs does not come back
                 self._settings.keep()
         except KeyboardInterrupt:
-            self.html = problem("Interrupted. Change a control to try again.")
+            self.html = problem(_("Interrupted. Change a control to try again."))
         if not set(self.html.assets) <= set(self._assets.assets):
             self._assets = self._assets.needs(*self.html.assets)
             if self._assets_output:
@@ -98,8 +99,10 @@ class Live:
             for control in self.inputs.values()
             if control.layout.display != "none" and _setting(control)
         ]
-        hint = tag("span", " Run the notebook to change it.", class_="tb-run-hint")
-        heading = tag("p", tag("em", "A worked example.", hint), tag("br"), join(settings, " · "))
+        hint = tag("span", " ", _("Run the notebook to change it."), class_="tb-run-hint")
+        heading = tag(
+            "p", tag("em", _("A worked example."), hint), tag("br"), join(settings, " · ")
+        )
         return tag("div", heading, self.html, class_="tb-example").needs(*self._assets.assets)
 
     def _assets_bundle(self) -> dict[str, str]:
@@ -126,14 +129,18 @@ def live(render: Render, /, **inputs: widgets.Widget) -> Live:
 
 
 def _label(control: Any) -> str:
-    return str(getattr(control, "description", "") or getattr(control, "label", "") or "Input")
+    return str(getattr(control, "description", "") or getattr(control, "label", "") or _("Input"))
 
 
 def _setting(control: Any) -> str:
     value = control.label if hasattr(control, "options") else control.value
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return _("yes") if value else _("no")
     if isinstance(control, Slider):
         return str(control.box.value)
+    if isinstance(value, float):
+        return separators(str(value))
+    if isinstance(control, Checkboxes):
+        value = tuple(box.description for box in control.boxes if box.value)
     text = ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
     return text if len(text) <= 200 else text[:200] + "…"

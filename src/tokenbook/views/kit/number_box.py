@@ -7,7 +7,9 @@ import ipywidgets as widgets
 import regex
 from traitlets import Any, Bunch
 
-from tokenbook.views.kit.inputs import LABEL_STYLE
+from tokenbook.locale import _, separators
+from tokenbook.views.kit.html import heading
+from tokenbook.views.kit.inputs import LABEL_STYLE, labelled
 
 LONGEST = 30  # characters
 IGNORED = regex.compile(r"[\s'’_\p{Currency_Symbol}]")
@@ -27,7 +29,7 @@ class Digits(int):
 def read_whole_number(text: str) -> Digits:
     digits = regex.sub("[.,]", "", text) if GROUPED.fullmatch(text) else text or "0"
     if not digits.isdecimal():
-        raise ValueError("type a whole number, such as 1067")
+        raise ValueError(_("type a whole number, such as 1067"))
     number = Digits(digits)
     number.width = len(digits)
     return number
@@ -42,11 +44,17 @@ def read_decimal(text: str) -> float:
     if grouped := GROUPED.fullmatch(text):
         if text.count(grouped["mark"]) > 1:
             return float(read_whole_number(text))
-        if grouped["mark"] == ",":
-            raise ValueError("that comma can be read in two ways, so type 1250 or 1.25, not 1,250")
+        if grouped["mark"] != separators("."):
+            # Translators: say "point" for "comma" if your language has a decimal comma.
+            raise ValueError(
+                _(
+                    "that comma can be read in two ways, so type 1250 or 1.25, not {unclear}",
+                    unclear=f"1{grouped['mark']}250",
+                )
+            )
     found = DECIMAL.fullmatch(text)
     if not found or (found["point"] or " ") in found["whole"]:
-        raise ValueError("type a number, such as 1.25")
+        raise ValueError(_("type a number, such as 1.25"))
     return float(f"{read_whole_number(found['whole'])}.{found['fraction'] or 0}")
 
 
@@ -54,11 +62,11 @@ class NumberBox(widgets.Box):  # type: ignore[misc]
     value = Any()  # None while the text is no number
 
     def __init__(self, label: str, value: float, most: float) -> None:
-        self.label, self.most, self.is_whole = label, most, isinstance(value, int)
-        width = f"{len(label) // 2 + 11}em"
-        self.box = widgets.Text(
-            str(value), description=label, style=LABEL_STYLE, layout={"width": width}
-        )
+        self.label, self.most, self.is_whole = heading(label), most, isinstance(value, int)
+        width = f"{len(self.label) // 2 + 11}em"
+        shown = separators(str(value))
+        self.box = widgets.Text(shown, style=LABEL_STYLE, layout={"width": width})
+        labelled(self.box, label, {shown: str(value)})
         super().__init__([self.box])
         self.value = value
         self.observe(self._write, "value")
@@ -72,7 +80,7 @@ class NumberBox(widgets.Box):  # type: ignore[misc]
                 number = read_whole_number(text) if self.is_whole else read_decimal(text)
                 if number <= self.most:
                     return number
-            raise ValueError(f"type a number from 0 to {self.most:,.0f}")
+            raise ValueError(_("type a number from 0 to {most:,.0f}", most=self.most))
         except ValueError as error:
             raise ValueError(f"{self.label}: {error}.") from None
 
@@ -91,7 +99,7 @@ class NumberBox(widgets.Box):  # type: ignore[misc]
 
     def _write(self, change: Bunch) -> None:
         if change.new is not None and str(change.new) != str(self._read()):
-            self.box.value = str(change.new)
+            self.box.value = separators(str(change.new))
 
 
 def number_box(label: str, value: float, most: float) -> NumberBox:

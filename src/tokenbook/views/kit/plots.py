@@ -1,7 +1,7 @@
 """Plots in one house style. A finished plot is `Html`, so it fits a cell, a live view or a stepper.
 
 >>> ax = axes("words read", "distinct words")
->>> _ = ax.plot([10, 100, 1000], [9, 70, 420], label="English")
+>>> lines = ax.plot([10, 100, 1000], [9, 70, 420], label="English")
 >>> show(ax, alt="The curve keeps rising.")
 <plot: The curve keeps rising.>
 """
@@ -13,6 +13,7 @@ import warnings
 from base64 import b64encode
 from typing import TYPE_CHECKING, Any
 
+from tokenbook.locale import _, label, separators
 from tokenbook.views.kit.html import Html, tag
 
 if TYPE_CHECKING:  # matplotlib is slow to import, so it waits for the first plot
@@ -58,7 +59,7 @@ def axes(
     mpl.rcParams["axes.prop_cycle"] = f"cycler(color={COLOURS})"
     with mpl.rc_context(STYLE):
         ax = Figure(size, layout="constrained").add_subplot()
-        ax.set(xlabel=xlabel, ylabel=ylabel, title=title)
+        ax.set(xlabel=label(xlabel), ylabel=label(ylabel), title=label(title))
     return ax
 
 
@@ -87,6 +88,7 @@ def curves(
 def show(ax: Axes, *, alt: str) -> Html:
     """The finished plot, with a legend if anything has a label. `alt` says what it shows."""
     import matplotlib as mpl
+    from matplotlib.legend import Legend
     from matplotlib.text import Text
 
     figure = ax.get_figure(root=True)
@@ -96,6 +98,9 @@ def show(ax: Axes, *, alt: str) -> Html:
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         if ax.get_legend_handles_labels()[0] and not ax.get_legend() and not figure.legends:
             ax.legend()
+        for legend in figure.findobj(Legend):
+            for text in legend.get_texts():
+                text.set_text(label(text.get_text()))
         for each in figure.axes:
             _write_numbers_in_full(each)
         for text in figure.findobj(Text):
@@ -103,8 +108,8 @@ def show(ax: Axes, *, alt: str) -> Html:
         figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
     source = "data:image/svg+xml;base64," + b64encode(picture.getvalue()).decode()
     width = round(figure.get_figwidth() * PIXELS_PER_INCH)
-    image = tag("img", src=source, alt=alt, width=width, class_="tb-plot")
-    return image.needs("plots.css").named(f"plot: {alt}")
+    image = tag("img", src=source, alt=label(alt), width=width, class_="tb-plot")
+    return image.needs("plots.css").named(_("plot: {alt}", alt=label(alt)))
 
 
 def _write_numbers_in_full(ax: Axes) -> None:
@@ -112,6 +117,8 @@ def _write_numbers_in_full(ax: Axes) -> None:
 
     for axis in (ax.xaxis, ax.yaxis):
         if axis.isDefault_majfmt and not axis.have_units():
-            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(value, 12):,.12g}"))
+            axis.set_major_formatter(
+                FuncFormatter(lambda value, _place: separators(f"{round(value, 12):,.12g}"))
+            )
         if isinstance(axis.get_minor_formatter(), LogFormatter):
             axis.set_minor_formatter(NullFormatter())

@@ -7,7 +7,7 @@ tokenbook.tool = (label, title, onclick) => (
 
 function projector(host) {
   const isOn = () => host.classList.contains("tb-projecting");
-  const button = tokenbook.tool("Projector", "Large type on the full screen (F)", () => {
+  const button = tokenbook.tool(tokenbook._("Projector"), tokenbook._("Large type on the full screen (F)"), () => {
     turn(!isOn());
     // A page may forbid the full screen. The type is large all the same.
     if (isOn()) host.requestFullscreen?.().catch(() => {});
@@ -38,7 +38,7 @@ function save(host, markup) {
   const name = host.getAttribute("aria-label");
   const { styles, scripts } = assetsOf(host);
   const page = document.implementation.createHTMLDocument(name);
-  page.documentElement.lang = "en";
+  page.documentElement.lang = tokenbook.words.language.replace("_", "-");
   page.head.insertAdjacentHTML(
     "afterbegin", `<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">${styles}`,
   );
@@ -57,6 +57,7 @@ function save(host, markup) {
 tokenbook.presenting = (host, markup) => {
   const element = Object.assign(document.createElement("div"), { className: "tb-tools" });
   const project = projector(host);
-  element.append(project, tokenbook.tool("Save", "Save this player as one HTML file", () => save(host, markup())));
+  const title = tokenbook._("Save this player as one HTML file");
+  element.append(project, tokenbook.tool(tokenbook._("Save"), title, () => save(host, markup())));
   return { element, keys: { f: () => project.click() } };
 };

@@ -19,11 +19,12 @@ from typing import Any
 from IPython.display import clear_output, display
 
 from tokenbook.errors import Unavailable
+from tokenbook.locale import N_, _
 from tokenbook.views.kit.html import Html, tag
 
 Output = dict[str, Any]  # as in an .ipynb file
 
-RECORDED = "Recorded result."
+RECORDED = N_("Recorded result.")  # in plain text it stays English: such outputs are known by it
 PACKAGE = Path(__file__).parents[2]
 # A wheel carries the lessons inside the package, and a clone has them beside src/.
 FOLDERS = (PACKAGE / "course" / "files" / "notebooks", PACKAGE.parents[1] / "notebooks")
@@ -41,12 +42,15 @@ def running(shell: Any) -> str:
     return str(run.info.raw_cell) if run else ""
 
 
-def _on_error(shell: Any, kind: type, error: Exception, trace: TracebackType, **_: Any) -> None:
+def _on_error(
+    shell: Any, kind: type, error: Exception, trace: TracebackType, **_options: Any
+) -> None:
     source, reason = running(shell), _reason(error)
     outputs = recording(source) if reason else None
     if outputs is None or trace.tb_next is None:
         if reason and isinstance(error, NameError):
-            error.add_note(f"The cell that defines {error.name} could not run here. {reason}")
+            cause = _("The cell that defines {name} could not run here.", name=error.name)
+            error.add_note(f"{cause} {reason}")
         shell.showtraceback((kind, error, trace), running_compiled_code=True)
         return
     # An older or half-made value under one of these names would give a later cell a wrong result.
@@ -63,7 +67,7 @@ def _reason(error: Exception) -> str:
     if isinstance(error, NameError):
         return missing.get(error.name or "", "")
     if isinstance(error, ModuleNotFoundError):
-        return f"The package {error.name} is not installed."
+        return _("The package {name} is not installed.", name=error.name)
     return str(error)
 
 
@@ -122,13 +126,15 @@ def is_recorded(data: Output) -> bool:
 
 def _frame(outputs: list[Output], reason: str) -> Output:
     claim = (
-        "This is what the cell showed in a real run of the lesson as published. "
-        "Nothing that you change affects it."
+        _(
+            "This is what the cell showed in a real run of the lesson as published. "
+            "Nothing that you change affects it."
+        )
         if outputs
-        else "This cell could not run here. Those that need it will show what a real run gave."
+        else _("This cell could not run here. Those that need it will show what a real run gave.")
     )
-    why = tag("details", tag("summary", "Why it cannot run here"), tag("p", reason))
-    notice = tag("div", tag("p", tag("b", RECORDED), " ", claim), why).needs("recorded.css")
+    why = tag("details", tag("summary", _("Why it cannot run here")), tag("p", reason))
+    notice = tag("div", tag("p", tag("b", _(RECORDED)), " ", claim), why).needs("recorded.css")
     frame = tag(
         "div", Html(notice.head() + notice.body()), *map(_as_html, outputs), class_="tb-recorded"
     )

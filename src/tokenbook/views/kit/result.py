@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from tokenbook.locale import _, ngettext
 from tokenbook.models.base import Model
 from tokenbook.tokenizer import Tokenizer
-from tokenbook.views.kit.chips import chip, chip_row, dropped_note
+from tokenbook.views.kit.chips import chip, chip_row, dropped_note, first_tokens
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, plural, showing_first, tag
+from tokenbook.views.kit.html import Html, join, tag
 from tokenbook.views.kit.stepper import Frame
 
 TOKEN_LIMIT = 300
@@ -19,11 +20,11 @@ def result(tokenizer: Tokenizer, excerpt: Excerpt) -> Frame:
     picture = tag(
         "div",
         id_chips(tokenizer, ids[:TOKEN_LIMIT], excerpt.shown),
-        showing_first(TOKEN_LIMIT, len(ids), "token"),
+        first_tokens(TOKEN_LIMIT, len(ids)),
         dropped_note(excerpt.dropped(tokenizer)),
         class_="tb-result",
     )
-    return f"The result: {plural(len(ids), 'token')}.", picture
+    return ngettext("The result: {n:,} token.", "The result: {n:,} tokens.", len(ids)), picture
 
 
 def id_chips(tokenizer: Tokenizer, ids: Iterable[int], text: str) -> Html:
@@ -37,9 +38,9 @@ def ending_in(last: Frame, frames: Iterable[Frame], most: int) -> Iterator[Frame
     frames = iter(frames)
     yield from islice(frames, most)
     caption, picture = last
-    yield (
-        last if next(frames, None) is None else (f"The rest goes the same way. {caption}", picture)
-    )
+    if next(frames, None) is not None:
+        caption = join([_("The rest goes the same way."), caption], " ")
+    yield caption, picture
 
 
 def as_tokenizer(tokenizer: Tokenizer | Model) -> Tokenizer:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 from traitlets import TraitError
@@ -18,25 +19,39 @@ TYPED = (widgets.Text, widgets.Textarea, widgets.IntText, widgets.FloatText, wid
 CHOSEN = (widgets.Dropdown, widgets.SelectionSlider)
 
 
+class English(NamedTuple):
+    """What a field shows, as English has it. Ours hold one in their attribute `english`."""
+
+    label: str
+    settings: dict[Any, str]  # by what is shown
+
+
 class Settings:
-    """A view is known by its name and its example, so a new example in the code starts afresh."""
+    """A view is known by its name and its example, so a new example in the code starts afresh.
+
+    All is kept in English, so that it outlasts a change of language.
+    """
 
     def __init__(self, name: str, controls: widgets.Widget) -> None:
         self.fields = list(_fields(controls))
         self.example = self.now()
-        identity = json.dumps([name, [field.description for field, _ in self.fields], self.example])
+        identity = json.dumps(
+            [name, [_english(field).label for field, _ in self.fields], self.example]
+        )
         self.path = Path(FOLDER, f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.json")
 
     def now(self) -> list[object]:
-        return [getattr(field, trait) for field, trait in self.fields]
+        shown = ((field, getattr(field, trait)) for field, trait in self.fields)
+        return [_english(field).settings.get(value, value) for field, value in shown]
 
     def are_example(self) -> bool:
         return self.now() == self.example
 
     def apply(self, values: list[object]) -> None:
         for (field, trait), value in zip(self.fields, values, strict=False):
+            shown = (each for each, english in _english(field).settings.items() if english == value)
             with suppress(TraitError):  # an option that is no longer on offer
-                setattr(field, trait, value)
+                setattr(field, trait, next(shown, value))
 
     def kept(self) -> list[object]:
         with suppress(OSError, ValueError, TypeError):
@@ -51,6 +66,10 @@ class Settings:
             else:
                 self.path.parent.mkdir(exist_ok=True)
                 write_atomically(self.path, json.dumps(self.now()))
+
+
+def _english(field: widgets.Widget) -> English:
+    return getattr(field, "english", English(field.description, {}))
 
 
 def _fields(control: widgets.Widget) -> Iterator[tuple[widgets.Widget, str]]:

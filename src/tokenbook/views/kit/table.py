@@ -1,11 +1,14 @@
 """Tables and bars."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Integral, Real
 
-from tokenbook.views.kit.html import Html, join, plural, showing_first, tag
+from tokenbook.locale import _, label, ngettext, separators
+from tokenbook.views.kit.html import Html, join, note, tag
 
 ROW_LIMIT = 500
+FIGURE = re.compile(r"\d+(,\d{3})*(\.\d+)?[%×]")  # "12.5%" and "3×" are numbers too
 
 
 def table(
@@ -34,14 +37,29 @@ def table(
     body = (line("td", row, "tb-lit" if n in lit else None) for n, row in enumerate(cells))
     grid = tag(
         "table",
-        None if caption is None else tag("caption", caption),
-        tag("thead", line("th", header)) if header else None,
+        None if caption is None else tag("caption", _heading(caption)),
+        tag("thead", line("th", [_heading(each) for each in header])) if header else None,
         tag("tbody", *body),
         class_="tb-table",
     )
-    excerpt = showing_first(limit, len(listed), "row")
+    excerpt = first_rows(limit, len(listed))
     view = join([tag("div", grid, class_="tb-scroll"), excerpt])
-    return view.needs("table.css").named(f"table of {plural(len(listed), 'row')}")
+    summary = ngettext("table of {n:,} row", "table of {n:,} rows", len(listed))
+    return view.needs("table.css").named(summary)
+
+
+def first_rows(limit: int, total: int) -> Html | None:
+    """Say that a view stops at `limit`, if there are more rows than that."""
+    if total <= limit:
+        return None
+    return note(
+        ngettext(
+            "Showing the first {limit:,} of {n:,} row.",
+            "Showing the first {limit:,} of {n:,} rows.",
+            total,
+            limit=limit,
+        )
+    )
 
 
 def bar(value: float, maximum: float) -> Html:
@@ -60,20 +78,26 @@ def bars(
 ) -> Html:
     """A bar for each label and value. `header` names those two columns."""
     pairs = list(values.items() if isinstance(values, Mapping) else values)
-    maximum = max((value for _, value in pairs), default=0)
-    rows = [(label, value, bar(value, maximum)) for label, value in pairs]
+    maximum = max((value for _name, value in pairs), default=0)
+    rows = [(name, value, bar(value, maximum)) for name, value in pairs]
     return table(rows, header and [*header, ""], caption=caption, lit=lit)
 
 
+def _heading(cell: object) -> object:
+    return label(cell) if isinstance(cell, str) else cell
+
+
 def _is_number(cell: object) -> bool:
-    if isinstance(cell, str):  # "12.5%" and "3×" line up as numbers do
-        return cell[-1:] in ("%", "×") and cell[:-1].replace(".", "").replace(",", "").isdigit()
+    if isinstance(cell, str):
+        return bool(FIGURE.fullmatch(cell))
     return isinstance(cell, Real) and not isinstance(cell, bool)
 
 
 def _show(cell: object) -> object:
     if isinstance(cell, bool):
-        return "yes" if cell else "no"
+        return _("yes") if cell else _("no")
     if isinstance(cell, Integral):
-        return f"{cell:,}"
-    return f"{cell:,.2f}" if isinstance(cell, Real) else cell
+        return separators(f"{cell:,}")
+    if isinstance(cell, Real):
+        return separators(f"{cell:,.2f}")
+    return separators(str(cell)) if _is_number(cell) else cell

@@ -15,18 +15,27 @@ tokenbook.define = (name, setUp) => {
 };
 
 const icon = (path) => `<svg viewBox="0 0 12 12" aria-hidden="true"><path d="${path}"/></svg>`;
-const PLAY = icon("M2 1l9 5-9 5z") + "Play";
-const PAUSE = icon("M2 1h3v10H2zM7 1h3v10H7z") + "Pause";
+const { _ } = tokenbook;
+const safe = (text) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt()};`);
+const stepButton = (label, title, path) => (
+  `<button type="button" aria-label="${safe(label)}" title="${safe(title)}">${icon(path)}</button>`
+);
+const PLAY = icon("M2 1l9 5-9 5z") + safe(_("Play"));
+const PAUSE = icon("M2 1h3v10H2zM7 1h3v10H7z") + safe(_("Pause"));
+const STEPS = [
+  stepButton(_("First step"), _("First step (Home)"), "M1 1h2v10H1zM11 1v10L4 6z"),
+  stepButton(_("Step back"), _("Step back (left arrow)"), "M8 .6l1.4 1.4-4 4 4 4L8 11.4 2.6 6z"),
+  stepButton(_("Step forward"), _("Step forward (right arrow)"), "M4 .6L2.6 2l4 4-4 4L4 11.4 9.4 6z"),
+  stepButton(_("Last step"), _("Last step (End)"), "M9 1h2v10H9zM1 1v10l7-5z"),
+];
+const [TOGGLE, POSITION, SPEED] = [_("Play or pause (space)"), _("Position"), _("Speed")].map(safe);
 const CONTROLS = `
-  <button type="button" class="tb-play" title="Play or pause (space)">${PLAY}</button>
-  <button type="button" aria-label="First step" title="First step (Home)">${icon("M1 1h2v10H1zM11 1v10L4 6z")}</button>
-  <button type="button" aria-label="Step back" title="Step back (left arrow)">${icon("M8 .6l1.4 1.4-4 4 4 4L8 11.4 2.6 6z")}</button>
-  <button type="button" aria-label="Step forward" title="Step forward (right arrow)">${icon("M4 .6L2.6 2l4 4-4 4L4 11.4 9.4 6z")}</button>
-  <button type="button" aria-label="Last step" title="Last step (End)">${icon("M9 1h2v10H9zM1 1v10l7-5z")}</button>
-  <input type="range" min="0" aria-label="Position">
+  <button type="button" class="tb-play" title="${TOGGLE}">${PLAY}</button>
+  ${STEPS.join("")}
+  <input type="range" min="0" aria-label="${POSITION}">
   <output aria-live="off"></output>
-  <select aria-label="Speed" title="Speed">
-    ${[0.5, 1, 2, 4, 8].map((speed) => `<option value="${speed}">${speed}×</option>`).join("")}
+  <select aria-label="${SPEED}" title="${SPEED}">
+    ${[0.5, 1, 2, 4, 8].map((speed) => `<option value="${speed}">${tokenbook.number(speed)}×</option>`).join("")}
   </select>`;
 
 // A Russian or Greek layout has no F, so there a key goes by its place on the keyboard.
@@ -69,7 +78,8 @@ function listenForKeys(host, keys) {
 //   keys                      more shortcuts, such as { p: predict }
 // Put the result's `element` in the page, then call `go(0)`.
 tokenbook.transport = (host, { count, show, label, keys, delay = () => 1400 }) => {
-  label ??= (position) => `${position + 1} of ${count}`;
+  // Translators: which step a player shows, such as "3 of 12".
+  label ??= (position) => _("{step} of {count}", { step: position + 1, count });
   const element = document.createElement("div");
   element.className = "tb-transport";
   element.innerHTML = CONTROLS;

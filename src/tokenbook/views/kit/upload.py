@@ -9,28 +9,32 @@ import ipywidgets as widgets
 from traitlets import Instance
 
 from tokenbook.files import WrongEncoding, decode_text
+from tokenbook.locale import N_, _, ngettext, pgettext
+from tokenbook.views.kit.html import heading
 from tokenbook.views.kit.inputs import choice
 
 MEGABYTE = 1_000_000
 UPLOAD_LIMIT = 5 * MEGABYTE  # Jupyter drops the connection at a message of 10 MB
 FILE_LIMIT = 200
 ENCODINGS = {
-    "tell me": "",  # not None, which a drop-down shows as no choice at all
-    "Western (cp1252)": "cp1252",
-    "Cyrillic (cp1251)": "cp1251",
-    "Cyrillic (KOI8-R)": "koi8-r",
-    "Central European (cp1250)": "cp1250",
-    "Greek (cp1253)": "cp1253",
-    "Turkish (cp1254)": "cp1254",
-    "Hebrew (cp1255)": "cp1255",
-    "Arabic (cp1256)": "cp1256",
-    "Japanese (Shift JIS)": "cp932",
-    "Chinese (GB 18030)": "gb18030",
-    "Chinese (Big5)": "big5",
-    "Korean (cp949)": "cp949",
-    "UTF-16 without a BOM": "utf-16-le",
+    # Translators: follows "If a file is not UTF-8". The reader then gets a message.
+    N_("tell me"): "",  # not None, which a drop-down shows as no choice at all
+    N_("Western (cp1252)"): "cp1252",
+    N_("Cyrillic (cp1251)"): "cp1251",
+    N_("Cyrillic (KOI8-R)"): "koi8-r",
+    N_("Central European (cp1250)"): "cp1250",
+    N_("Greek (cp1253)"): "cp1253",
+    N_("Turkish (cp1254)"): "cp1254",
+    N_("Hebrew (cp1255)"): "cp1255",
+    N_("Arabic (cp1256)"): "cp1256",
+    N_("Japanese (Shift JIS)"): "cp932",
+    N_("Chinese (GB 18030)"): "gb18030",
+    N_("Chinese (Big5)"): "big5",
+    N_("Korean (cp949)"): "cp949",
+    N_("UTF-16 without a BOM"): "utf-16-le",
 }
-ENCODING_LABEL = "If a file is not UTF-8"
+ENCODING_LABEL = N_("If a file is not UTF-8")
+LABEL = N_("Upload text files")
 
 BLANK = {"name": "", "type": "", "size": 0, "content": b"", "last_modified": datetime.now(UTC)}
 
@@ -45,17 +49,30 @@ class Files:
 
     @property
     def names(self) -> list[str]:
-        return [name for name, _ in self.contents]
+        return [name for name, _data in self.contents]
 
     def texts(self) -> dict[str, str]:
         """Each file's text, by name. Call it inside the view, where an error becomes one line."""
         if len(self.contents) > FILE_LIMIT:
-            raise ValueError(f"You can upload {FILE_LIMIT} files, not {len(self.contents):,}.")
-        size = sum(len(data) for _, data in self.contents)
+            raise ValueError(
+                ngettext(
+                    "You can upload {n} file, not {count:,}.",
+                    "You can upload {n} files, not {count:,}.",
+                    FILE_LIMIT,
+                    count=len(self.contents),
+                )
+            )
+        size = sum(len(data) for _name, data in self.contents)
         if size > self.limit:
             raise ValueError(
-                f"You can upload {self.limit:,} bytes in all, and these files have {size:,}."
-                " Remove some, or choose smaller ones."
+                ngettext(
+                    "You can upload {n:,} byte in all, and these files have {size:,}."
+                    " Remove some, or choose smaller ones.",
+                    "You can upload {n:,} bytes in all, and these files have {size:,}."
+                    " Remove some, or choose smaller ones.",
+                    self.limit,
+                    size=size,
+                )
             )
         return {name: self._decode(name, data) for name, data in self.contents}
 
@@ -66,32 +83,33 @@ class Files:
                 return decode_text(data, name, encoding)
             except WrongEncoding as error:
                 cause = error.cause
-        raise ValueError(f"{cause}. Choose its encoding under “{ENCODING_LABEL}”.")
+        advice = _("Choose its encoding under “{menu}”.", menu=_(ENCODING_LABEL))
+        raise ValueError(f"{cause}. {advice}")
 
     def __bool__(self) -> bool:
         return bool(self.contents)
 
     def __str__(self) -> str:
-        return ", ".join(self.names) or "none"
+        return ", ".join(self.names) or pgettext("files", "none")
 
 
 class Upload(widgets.Box):  # type: ignore[misc]
     value = Instance(Files, args=())
 
     def __init__(self, label: str, limit: int) -> None:
-        self.label, self.limit = label, limit
+        self.label, self.limit = heading(label), limit
         self.picker = widgets.FileUpload(
-            description=f"{label}, up to {limit / MEGABYTE:g} MB",
+            description=_("{label}, up to {size:g} MB", label=self.label, size=limit / MEGABYTE),
             multiple=True,
             layout={"width": "auto"},
         )
-        self.clear = widgets.Button(description="Remove files", disabled=True)
+        self.clear = widgets.Button(description=_("Remove files"), disabled=True)
         self.encoding = choice(ENCODING_LABEL, ENCODINGS)
         super().__init__()
         self.add_class("tb-presets").add_class("tb-upload")
-        self.clear.on_click(lambda _: self._hold([]))
+        self.clear.on_click(lambda _event: self._hold([]))
         self.picker.observe(self._add, "value")
-        self.encoding.observe(lambda _: self._hold(self.value.contents), "value")
+        self.encoding.observe(lambda _event: self._hold(self.value.contents), "value")
         self._hold([])
 
     def _add(self, _change: object) -> None:
@@ -114,11 +132,11 @@ class Upload(widgets.Box):  # type: ignore[misc]
         self.value = files
 
     def _remover(self, name: str) -> widgets.Button:
-        button = widgets.Button(description=f"✕ {name}", tooltip=f"Remove {name}")
-        button.on_click(lambda _: self._hold(f for f in self.value.contents if f[0] != name))
+        button = widgets.Button(description=f"✕ {name}", tooltip=_("Remove {name}", name=name))
+        button.on_click(lambda _event: self._hold(f for f in self.value.contents if f[0] != name))
         return button
 
 
-def upload(label: str = "Upload text files", *, limit: int = UPLOAD_LIMIT) -> Upload:
+def upload(label: str = LABEL, *, limit: int = UPLOAD_LIMIT) -> Upload:
     """A button that takes several files, and a choice of encoding. Its value is a `Files`."""
     return Upload(label, limit)

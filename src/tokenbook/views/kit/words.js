@@ -1,4 +1,5 @@
 // The twins of Python's `_`, `ngettext` and `number`. What `learn` takes is made by locale/scripts.py.
+const tokenbook = (window.tokenbook ??= {});
 const words = (tokenbook.words ??= { language: "en", symbols: {}, forms: {}, messages: {} });
 
 tokenbook.learn = (more) => {

@@ -4,9 +4,10 @@ import unicodedata
 
 import regex
 
+from tokenbook.locale import _, ngettext, number
 from tokenbook.pipeline.patterns import GRAPHEME
 from tokenbook.views.kit.chips import COLOURS, spelled
-from tokenbook.views.kit.html import Html, join, note, noun_for, plural, showing_first, stats, tag
+from tokenbook.views.kit.html import Html, join, note, stats, tag
 
 ROW_LIMIT = 60  # code points
 
@@ -14,18 +15,46 @@ ROW_LIMIT = 60  # code points
 def anatomy(text: str) -> Html:
     """A row for each code point, grouped by the grapheme that a reader sees."""
     if not text:
-        return note("There is nothing to take apart yet. Type something.")
-    graphemes, size = len(regex.findall(GRAPHEME, text)), len(text.encode())
-    counts = {"grapheme": graphemes, "code point": len(text), "byte": size, "bit": 8 * size}
-    figures = stats({noun_for(count, noun): count for noun, count in counts.items()})
-    names = ["grapheme", "code point", "bytes, in hex", "bits: markers, then the code point"]
+        return note(_("There is nothing to take apart yet. Type something."))
+    counts = _counts(text)
+    names = [
+        _("grapheme"),
+        _("code point"),
+        _("bytes, in hex"),
+        _("bits: markers, then the code point"),
+    ]
     header = tag("thead", tag("tr", *(tag("th", name) for name in names)))
     groups = (_group(each, n) for n, each in enumerate(regex.findall(GRAPHEME, text[:ROW_LIMIT])))
     grid = tag("div", tag("table", header, *groups, class_="tb-table"), class_="tb-scroll")
-    excerpt = showing_first(ROW_LIMIT, len(text), "code point")
-    view = tag("div", figures, grid, excerpt, class_="tb-anatomy")
-    summary = ", ".join(plural(count, noun) for noun, count in counts.items())
+    excerpt = ngettext(
+        "Showing the first {limit:,} of {n:,} code point.",
+        "Showing the first {limit:,} of {n:,} code points.",
+        len(text),
+        limit=ROW_LIMIT,
+    )
+    view = tag(
+        "div",
+        stats(counts),
+        grid,
+        note(excerpt) if len(text) > ROW_LIMIT else None,
+        class_="tb-anatomy",
+    )
+    summary = ", ".join(f"{number(count)} {noun}" for noun, count in counts.items())
     return view.needs("table.css", "anatomy.css").named(summary)
+
+
+def _counts(text: str) -> dict[str, int]:
+    graphemes, size = len(regex.findall(GRAPHEME, text)), len(text.encode())
+    return {
+        # Translators: follows a number. The first form is also a column's heading.
+        ngettext("grapheme", "graphemes", graphemes): graphemes,
+        # Translators: follows a number. The first form is also a column's heading.
+        ngettext("code point", "code points", len(text)): len(text),
+        # Translators: follows a number.
+        ngettext("byte", "bytes", size): size,
+        # Translators: follows a number.
+        ngettext("bit", "bits", 8 * size): 8 * size,
+    }
 
 
 def _group(grapheme: str, colour: int) -> Html:
@@ -45,7 +74,12 @@ def _cells(char: str, colour: int) -> list[Html]:
     name = tag("small", unicodedata.name(char, "").lower())
     data = char.encode()
     in_hex = (
-        tag("kbd", f"{byte:02X}", class_=f"tb-chip tb-c{colour % COLOURS}", title=f"id {byte}")
+        tag(
+            "kbd",
+            f"{byte:02X}",
+            class_=f"tb-chip tb-c{colour % COLOURS}",
+            title=_("id {id}", id=byte),
+        )
         for byte in data
     )
     return [

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import NamedTuple
 
-from tokenbook.views.kit.html import Html, join, note, plural, tag
+from tokenbook.locale import _, ngettext
+from tokenbook.views.kit.html import Html, join, note, tag
 
 
 class Option(NamedTuple):
@@ -41,10 +42,12 @@ def questions(lesson: int) -> list[Question]:
 def quiz(lesson: int) -> Html:
     """The quiz that ends a lesson."""
     asked = [_question(number, each) for number, each in enumerate(questions(lesson), 1)]
-    advice = note("Choose an answer to see why it is right or wrong. The others are explained too.")
+    advice = note(
+        _("Choose an answer to see why it is right or wrong. The others are explained too.")
+    )
     # In JupyterLab and on the website, answers.js makes this element remember what was chosen.
     view = tag("tb-quiz", advice, *asked, class_="tb-quiz").needs("quiz.css", "keep_keys.js")
-    return view.named(f"quiz of {plural(len(asked), 'question')}")
+    return view.named(ngettext("quiz of {n:,} question", "quiz of {n:,} questions", len(asked)))
 
 
 def _places(lesson: int) -> Iterator[int]:
@@ -52,22 +55,35 @@ def _places(lesson: int) -> Iterator[int]:
     # random() for a seed in every version, which it does not for shuffle().
     generator = random.Random(lesson)
     while True:
-        yield from sorted(range(4), key=lambda _: generator.random())
+        yield from sorted(range(4), key=lambda _place: generator.random())
 
 
 def _question(number: int, question: Question) -> Html:
     options = (
         tag(
             "details",
-            tag("summary", prose(option.text)),
-            tag("p", tag("b", "Right." if option.right else "Not quite."), " ", prose(option.why)),
+            tag("summary", prose(_(option.text))),
+            tag(
+                "p",
+                tag("b", _("Right.") if option.right else _("Not quite.")),
+                " ",
+                prose(_(option.why)),
+            ),
             class_="tb-right" if option.right else "tb-wrong",
+            data_key=_key(option.text),
         )
         for option in question.options
     )
-    ask = tag("p", tag("b", f"{number}. ", prose(question.ask)))
+    ask = tag("p", tag("b", f"{number}. ", prose(_(question.ask))))
     # An untrusted notebook loses its style sheets, but keeps this margin.
-    return tag("section", ask, *options, style="margin:1.4em 0")
+    return tag(
+        "section", ask, *options, style="margin:1.4em 0", data_key=f"{number}. {_key(question.ask)}"
+    )
+
+
+def _key(english: str) -> str:
+    """What a reader's answer is stored under, in every language."""
+    return english.strip().replace("`", "")
 
 
 def prose(text: str) -> Html:

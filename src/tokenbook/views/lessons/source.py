@@ -7,7 +7,8 @@ from typing import Any
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
 
-from tokenbook.views.kit.html import Html, join, plural, tag
+from tokenbook.locale import ngettext
+from tokenbook.views.kit.html import Html, join, tag
 
 # The first kind that fits decides. Bold and italics survive where style sheets are stripped.
 STYLES = [
@@ -30,7 +31,8 @@ def source(module: ModuleType) -> Html:
         for text, line in zip(texts, highlight(code), strict=True)
     )
     name = module.__name__.replace(".", "/") + ".py"
-    heading = tag("p", tag("code", name), f" · {plural(len(texts), 'line')}", class_="tb-label")
+    length = ngettext("{n:,} line", "{n:,} lines", len(texts))
+    heading = tag("p", tag("code", name), f" · {length}", class_="tb-label")
     return (
         tag("div", heading, tag("pre", *lines), class_="tb-source").needs("source.css").named(name)
     )

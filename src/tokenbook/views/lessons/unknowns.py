@@ -2,10 +2,19 @@
 
 from collections.abc import Mapping
 
+from tokenbook.locale import _, label, ngettext
 from tokenbook.pipeline.tokens import Token
 from tokenbook.tokenizer import Tokenizer
-from tokenbook.views.kit.chips import chip, chip_row, dropped_note, linked, spelled, tokenized
-from tokenbook.views.kit.html import Html, note, noun_for, section, showing_first, stats
+from tokenbook.views.kit.chips import (
+    chip,
+    chip_row,
+    dropped_note,
+    first_tokens,
+    linked,
+    spelled,
+    tokenized,
+)
+from tokenbook.views.kit.html import Html, note, section, stats
 
 TOKEN_LIMIT = 400
 
@@ -13,9 +22,10 @@ TOKEN_LIMIT = 400
 def unknowns(text: str, tokenizers: Mapping[str, Tokenizer]) -> Html:
     """Each tokenizer's tokens. An unknown token is dashed, with the text it lost underneath."""
     if not text:
-        return note("There are no tokens yet. Type something.")
-    sections = [_section(name, tokenizer, text) for name, tokenizer in tokenizers.items()]
-    return linked(*sections).named(f"unknown tokens under {', '.join(tokenizers)}")
+        return note(_("There are no tokens yet. Type something."))
+    sections = [_section(label(name), tokenizer, text) for name, tokenizer in tokenizers.items()]
+    names = ", ".join(map(label, tokenizers))
+    return linked(*sections).named(_("unknown tokens under {names}", names=names))
 
 
 def _section(name: str, tokenizer: Tokenizer, text: str) -> Html:
@@ -29,10 +39,13 @@ def _section(name: str, tokenizer: Tokenizer, text: str) -> Html:
         return chip(token.piece, token.id, span=token.span, label=lost, state="bad")
 
     figures: dict[str, object] = {
-        "in the vocabulary": tokenizer.vocab_size,
-        noun_for(len(tokens), "token"): len(tokens),
-        "unknown": len(unknown),
+        # Translators: follows a number.
+        _("in the vocabulary"): tokenizer.vocab_size,
+        # Translators: follows a number.
+        ngettext("token", "tokens", len(tokens)): len(tokens),
+        # Translators: follows a number of tokens.
+        ngettext("unknown", "unknown", len(unknown)): len(unknown),
     }
     row = chip_row(map(show, tokens[:TOKEN_LIMIT]), text)
-    excerpt = showing_first(TOKEN_LIMIT, len(tokens), "token")
+    excerpt = first_tokens(TOKEN_LIMIT, len(tokens))
     return section(name, stats(figures), row, dropped_note(dropped), excerpt)
