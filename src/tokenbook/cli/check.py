@@ -1,11 +1,14 @@
 """`tokenbook check`: your progress through the exercises."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tokenbook.cli import terminal
+from tokenbook.cli.language import Lang
+from tokenbook.locale import VARIABLE, _, language_of, using
 
 COLOURS = {"passed": "green", "failed": "red", "todo": None}
 
@@ -26,15 +29,21 @@ def check(
         ),
     ] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="One entry an exercise.")] = False,
+    lang: Lang = None,
 ) -> None:
     """Show which exercises have passed, and why others have not.
 
-    It reads the saved notebooks, so save yours first.
+    It reads the saved notebooks, so save yours first. It speaks the language of their copy.
     """
+    paths = _find(notebooks) if notebooks else _exercises_nearby()
+    with using(lang or os.environ.get(VARIABLE) or language_of(paths[0].parent)):
+        _check(paths, hints, as_json=as_json)
+
+
+def _check(paths: list[Path], hints: int, *, as_json: bool) -> None:
     from tokenbook.practice import report
     from tokenbook.practice.running import runner
 
-    paths = _find(notebooks) if notebooks else _exercises_nearby()
     entries = []
     jobs = {}
     for path in paths:
@@ -60,8 +69,16 @@ def check(
     elif entries:
         passed, failed, todo = map(statuses.count, ("passed", "failed", "todo"))
         if failed and not hints:
-            typer.echo("\nFor a hint, add --hint. Add it again for the next one.", nl=False)
-        typer.echo(f"\n{passed} of {len(entries)} passed, {failed} not yet right, {todo} to do")
+            typer.echo("\n" + _("For a hint, add --hint. Add it again for the next one."), nl=False)
+        # Translators: these count exercises. Choose a wording that suits any number.
+        tally = _(
+            "{passed} of {total} passed, {failed} not yet right, {todo} to do",
+            passed=passed,
+            total=len(entries),
+            failed=failed,
+            todo=todo,
+        )
+        typer.echo(f"\n{tally}")
     if jobs.keys() != set(paths):
         raise typer.Exit(1)
 

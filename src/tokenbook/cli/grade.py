@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tokenbook.cli import terminal
+from tokenbook.cli.language import Lang
 from tokenbook.cli.targets import check_writable
+from tokenbook.locale import _, ngettext, pgettext, using
+from tokenbook.locale.catalogues import ENGLISH
 
 if TYPE_CHECKING:
     from tokenbook.practice.grading.marking import Result
@@ -54,6 +57,7 @@ def grade(
         int | None,
         typer.Option(min=1, max=256, metavar="N", help="Notebooks at once. Default: one a core."),
     ] = None,
+    lang: Lang = None,
 ) -> None:
     """Grade a class: a CSV, feedback pages and a summary.
 
@@ -61,7 +65,7 @@ def grade(
 
     Example: tokenbook grade download.zip -o grades.csv --lesson 4 --seed 2718
     """
-    from tokenbook.practice import catalogue, private
+    from tokenbook.practice import private
     from tokenbook.practice.grading import archives, gradebooks, layout, saving, sheet, submissions
 
     check_writable(output)
@@ -81,22 +85,33 @@ def grade(
         for remark in arranged.remarks:
             terminal.warn(remark)
         if strays:
-            titles = ", ".join(map(catalogue.title, strays))
-            terminal.warn(f"not graded, since few worked on it: {titles}. Choose with --lesson")
+            terminal.warn(
+                _(
+                    "not graded, since few worked on it: {titles}. Choose with --lesson",
+                    titles=_titles(strays),
+                )
+            )
         results = _mark(found, sets, seed, files or [], jobs)
 
-    title = ", ".join(map(catalogue.title, sets))
-    imports = gradebooks.import_files(results, f"tokenbook {title}", out_of)
+    with using(ENGLISH):  # a gradebook knows an assignment by its column's name
+        imports = gradebooks.import_files(results, f"tokenbook {_titles(sets)}", out_of)
     contents = {output: sheet.as_csv(results, ";" if semicolons else ",")}
     contents |= {targets.imports[name]: content for name, content in imports.items()}
     if kept := targets.save(contents | targets.pages_of(results, seed)):
-        terminal.warn(f"what was there differs, and is kept as {' and '.join(map(str, kept))}")
-    _print_findings(results, title)
-    written = {"Grades": output, "Summary": targets.summary, "Feedback": targets.pages}
-    for label, path in (
-        written | {name.title(): targets.imports[name] for name in imports}
-    ).items():
-        terminal.say(f"{label + ':':<9} {path}")
+        terminal.warn(
+            _("what was there differs, and is kept as {files}", files=", ".join(map(str, kept)))
+        )
+    _print_findings(results, _titles(sets))
+    written = {_("Grades"): output, _("Summary"): targets.summary, _("Feedback"): targets.pages}
+    written |= {name.title(): targets.imports[name] for name in imports}
+    for label, path in written.items():
+        terminal.say(f"{label}:".ljust(max(map(len, written)) + 2) + str(path))
+
+
+def _titles(sets: list[str]) -> str:
+    from tokenbook.practice import catalogue
+
+    return ", ".join(map(catalogue.title, sets))
 
 
 def _set_called(lesson: str) -> str:
@@ -124,7 +139,7 @@ def _mark(
         if name in sets and path.exists():  # a teacher may have taken them out of a fork
             solutions[name] = code_cells(notebooks.read(path))
     with terminal.progress() as bars:
-        bar = bars.add_task("Grading", total=None)
+        bar = bars.add_task(_("Grading"), total=None)
         return marking.mark(
             found,
             sets,
@@ -138,18 +153,26 @@ def _mark(
 
 def _print_findings(results: list["Result"], title: str) -> None:
     from tokenbook.practice.grading.summary import commonest
-    from tokenbook.views.kit.html import plural
 
     if left_out := [verdict for verdict in results[0].verdicts if verdict.left_out]:
         names = ", ".join(verdict.exercise.id for verdict in left_out)
-        terminal.warn(f"{names}: not graded, and blank in the sheet. {left_out[0].problem}")
+        why = left_out[0].problem
+        terminal.warn(_("{names}: not graded, and blank in the sheet. {why}", names=names, why=why))
     mean = sum(result.total for result in results) / len(results)
     terminal.say(
-        f"Graded {plural(len(results), 'student')} on {title}: "
-        f"{mean:.1f} of {results[0].possible} on average."
+        # Translators: {title} is a label such as "lesson 4". It may need brackets.
+        ngettext(
+            "Graded {n:,} student on {title}: {mean:.1f} of {possible} on average.",
+            "Graded {n:,} students on {title}: {mean:.1f} of {possible} on average.",
+            len(results),
+            title=title,
+            mean=mean,
+            possible=results[0].possible,
+        )
     )
     if mistakes := commonest(results)[:SHOWN_MISTAKES]:
         terminal.say("")
         rows = [[len(one.made_by), one.exercise, one.reason] for one in mistakes]
-        terminal.print_table(["students", "exercise", "commonest mistakes"], rows)
+        header = [pgettext("column", "students"), _("exercise"), _("commonest mistakes")]
+        terminal.print_table(header, rows)
     terminal.say("")

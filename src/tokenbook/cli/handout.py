@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tokenbook.cli import terminal
+from tokenbook.cli.language import Lang
 from tokenbook.cli.targets import check_writable
 
 
@@ -15,6 +16,7 @@ def handout(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Default: FILE, ending in .ipynb."),
     ] = None,
+    lang: Lang = None,
 ) -> None:
     """Make a notebook to hand out for exercises of your own.
 

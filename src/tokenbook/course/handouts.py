@@ -4,23 +4,18 @@ import inspect
 
 from tokenbook.course import stubs
 from tokenbook.course.notebooks import Notebook
+from tokenbook.locale import _
 from tokenbook.practice import private, report
 from tokenbook.practice.exercise import Exercise
 from tokenbook.practice.running.attempt import run
 
 SHOWN_EXAMPLES = 3
-INTRODUCTION = """# Exercises: {name}
-
-Run the first cell. Then replace each `raise NotImplementedError` with your code, and run its cell.
-The checks here try only a few examples. Your teacher's try many more cases of the same kind.
-Save this notebook, and hand it in."""
-NO_CHECK = "This one has no check here. It is checked when it is graded."
 
 
 def handout(exercises: list[Exercise]) -> Notebook:
     set_up = f"from tokenbook.practice import set_up\n\n{private.set_up_call(exercises)}"
     cells = [
-        {"cell_type": "markdown", "source": INTRODUCTION.format(name=exercises[0].set_name)},
+        {"cell_type": "markdown", "source": _introduction(exercises[0].set_name)},
         {"cell_type": "code", "source": f"# Run this first, and leave it as it is.\n{set_up}"},
     ]
     for number, exercise in enumerate(exercises, 1):
@@ -29,6 +24,16 @@ def handout(exercises: list[Exercise]) -> Notebook:
     notebook = stubs.without_solutions({"cells": cells, "metadata": {}})
     notebook["cells"][1]["metadata"]["jupyter"] = {"source_hidden": True}
     return notebook
+
+
+def _introduction(name: str) -> str:
+    title = _("Exercises: {name}", name=name)
+    steps = _(
+        "Run the first cell. Then replace each `raise NotImplementedError` with your code, and run "
+        "its cell. The checks here try only a few examples. Your teacher's try many more cases of "
+        "the same kind. Save this notebook, and hand it in."
+    )
+    return f"# {title}\n\n{steps}"
 
 
 def _task(number: int, exercise: Exercise) -> str:
@@ -41,7 +46,9 @@ def _task(number: int, exercise: Exercise) -> str:
     ]
     parts = [f"## {number}. `{exercise.name}`", inspect.cleandoc(exercise.task)]
     parts.append("```python\n" + "\n".join(examples) + "\n```")
-    return "\n\n".join(parts if private.can_be_handed_out(exercise) else [*parts, NO_CHECK])
+    if not private.can_be_handed_out(exercise):
+        parts.append(_("This one has no check here. It is checked when it is graded."))
+    return "\n\n".join(parts)
 
 
 def _stub(exercise: Exercise) -> str:

@@ -9,6 +9,7 @@ import pkgutil
 import re
 from functools import cache
 
+from tokenbook.locale import _
 from tokenbook.practice import lessons
 from tokenbook.practice.exercise import Exercise
 
@@ -26,8 +27,10 @@ def lesson_names() -> dict[int, str]:
 
 
 def title(name: str) -> str:
-    """What to call a set in a sentence: "lesson 4", or "project"."""
-    return f"lesson {int(name)}" if name.isdigit() and name in _modules() else name
+    """What to call a set: "lesson 4", "project", or the name that a teacher gave it."""
+    if name.isdigit() and name in _modules():
+        return _("lesson {number}", number=int(name))
+    return _("project") if name == "project" else name
 
 
 def of_set(name: str) -> list[Exercise]:

@@ -10,13 +10,12 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from tokenbook.course import notebooks
+from tokenbook.locale import _
 from tokenbook.practice import catalogue
 from tokenbook.practice.excerpts import Statement, excerpt, fitted, statements
 from tokenbook.practice.exercise import Exercise
-from tokenbook.practice.running.attempt import Outcome, attempt
+from tokenbook.practice.running.attempt import attempt
 from tokenbook.practice.verdict import Verdict, judge
-
-AGAIN = "save that notebook, and run this cell again."
 
 # What the calling cell has defined. Deleting one of these from the cell is how to ask for it
 # anew, whereas a function that was written in some other cell is to be left alone.
@@ -38,9 +37,9 @@ def bring_answers(*exercise_ids: str) -> None:
     for exercise in exercises:
         name, there = exercise.name, statements([cell]) + added
         if any(name in statement.sets for statement in there):
-            print(f"✓ {name} is in this cell.")
+            print("✓", _("{name} is in this cell.", name=name))
         elif callable(namespace.get(name)) and namespace[name] not in _of_this_cell:
-            print(f"✓ {name} is in another cell of this notebook.")
+            print("✓", _("{name} is in another cell of this notebook.", name=name))
             continue
         else:
             added += _bring(exercise, exercises, there, namespace)
@@ -59,34 +58,56 @@ def _bring(
     try:
         path, code = _saved_answer(exercise)
     except Missing as why:
-        print(f"○ {exercise.name} {why}")
+        print("○", why)
         _run(f"def {exercise.name}(*arguments):\n    raise NotImplementedError", namespace)
         return []
     known = {statement.source for statement in there}
     code = fitted(code, there, reserved - {exercise.name}, f"_{exercise.set_name}")
     code = [statement for statement in code if statement.source not in known]
     _run(_source(code), namespace)
-    print(f"✓ {exercise.name} is now copied from {path.name} into this cell.")
+    print("✓", _("{name} is now copied from {file} into this cell.", name=exercise.name, file=path))
     return code
 
 
 def _saved_answer(exercise: Exercise) -> tuple[Path, list[Statement]]:
     """The first version that passes: a learner may keep several, in several notebooks."""
     usual = Path(f"{catalogue.notebook_names()[exercise.set_name]}.ipynb")
-    why = f"is missing: {usual} is not in {Path.cwd()}. Put it there, and run this cell again."
-    if usual.exists():
-        why = f"is missing: {usual} is damaged, or is not the notebook of these exercises."
-    failed = ""
+    why, failed = _no_notebook(exercise.name, usual), ""
     for path, cells in _notebooks_of(exercise, usual):
-        why = f"is not answered yet in {path}. Answer it there, {AGAIN}"
+        why = _(
+            "{name} is not answered yet in {file}. Answer it there, save that notebook, "
+            "and run this cell again.",
+            name=exercise.name,
+            file=path,
+        )
         for code in _versions(exercise.name, cells):
             verdict = _verdict(exercise, code)
             if verdict.status == "passed":
                 return path, code
             if verdict.status == "failed" or verdict.problem:
-                what = f"does not pass its check yet in {path}. {verdict.reason}"
-                failed = failed or f"{what}\n  Mend it there, {AGAIN}"
+                failed = failed or _not_passing(verdict, path)
     raise Missing(failed or why)
+
+
+def _no_notebook(name: str, file: Path) -> str:
+    if file.exists():
+        return _(
+            "{name} is missing: {file} is damaged, or is not the notebook of these exercises.",
+            name=name,
+            file=file,
+        )
+    return _(
+        "{name} is missing: {file} is not in {folder}. Put it there, and run this cell again.",
+        name=name,
+        file=file,
+        folder=Path.cwd(),
+    )
+
+
+def _not_passing(verdict: Verdict, file: Path) -> str:
+    what = _("{name} does not pass its check yet in {file}.", name=verdict.exercise.name, file=file)
+    advice = _("Mend it there, save that notebook, and run this cell again.")
+    return f"{what} {verdict.reason}\n  {advice}"
 
 
 def _notebooks_of(exercise: Exercise, usual: Path) -> Iterator[tuple[Path, list[str]]]:
@@ -115,9 +136,9 @@ def _verdict(exercise: Exercise, code: list[Statement]) -> Verdict:
     try:
         _run(_source(code), namespace)
     except Exception as error:
-        return judge(exercise, [Outcome("broken", message=f"Its code raised {error!r}.")])
+        return Verdict(exercise, "failed", _("Its code raised {error}.", error=repr(error)))
     if exercise.name not in namespace:
-        return Verdict(exercise, "failed", "No cell that Python can read defines it.")
+        return Verdict(exercise, "failed", _("No cell that Python can read defines it."))
     return judge(exercise, attempt(exercise, namespace[exercise.name]))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from unicodedata import normalize
 
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.practice import catalogue
 from tokenbook.practice.exercise import Answer, Case, Exercise
 from tokenbook.practice.running.attempt import Outcome, attempt, called_in
@@ -14,7 +15,20 @@ from tokenbook.practice.verdict import Verdict, judge, trace_back
 from tokenbook.views.kit.chips import chips
 from tokenbook.views.kit.html import Html, join, note, tag
 
-LABELS = {"passed": "✓ passed", "failed": "✗ not yet", "todo": "○ to do"}
+SIGNS = {"passed": "✓", "failed": "✗", "todo": "○"}  # progress.js reads them, in any language
+# Translators: the state of one exercise.
+STATES = {"passed": N_("passed"), "failed": N_("not yet"), "todo": N_("to do")}
+# Translators: beside the code that a check ran.
+CALL = N_("call")
+EXPECTED = N_("expected")
+# Translators: beside one right result, where there are several.
+ONE_ANSWER = N_("one answer")
+# Translators: beside the result that the learner's code gave.
+YOURS = N_("yours")
+# Translators: beside the line of code at which an error arose.
+AT = N_("at")
+# Translators: beside what the learner's code printed.
+PRINTED = N_("printed")
 SHOWN_CHARACTERS = 600
 
 
@@ -33,9 +47,8 @@ def check(exercise: str | Exercise, answer: Answer) -> Report | None:
     """Try `answer` on an exercise, or on the one with that id, and show how it went."""
     exercise = catalogue.find(exercise) if isinstance(exercise, str) else exercise
     if not callable(answer):
-        raise TypeError(
-            f"pass the function, not its result: check({exercise.id!r}, {exercise.name})"
-        )
+        call = f"check({exercise.id!r}, {exercise.name})"
+        raise TypeError(_("pass the function, not its result: {call}", call=call))
     outcomes = attempt(exercise, answer)
     verdict = judge(exercise, outcomes)
     if verdict.left_out:
@@ -47,9 +60,12 @@ def check(exercise: str | Exercise, answer: Answer) -> Report | None:
 
 
 def _not_defined(outcome: Outcome) -> str:
-    return (
-        f"`{outcome.missing_name}` is not defined, so run the cells above: a kernel that has been "
-        f"restarted has forgotten them. If none of them defines it, look at {outcome.where}"
+    # Translators: {where} is the label "line 2 of its cell, in …". It may need a colon before it.
+    return _(
+        "`{name}` is not defined, so run the cells above: a kernel that has been "
+        "restarted has forgotten them. If none of them defines it, look at {where}",
+        name=outcome.missing_name,
+        where=outcome.where,
     )
 
 
@@ -63,30 +79,32 @@ def _helpers(exercise: Exercise, answer: Answer, called: set[str]) -> Iterator[V
 
 def as_lines(verdict: Verdict, *, hints: int = 0) -> list[str]:
     """With the first `hints` hints, unless it has passed."""
-    lines = [f"{LABELS[verdict.status]}: {verdict.exercise.name}", *_findings(verdict)]
-    for label, text in evidence(verdict).items():
-        lines += f"{label + ':':<9} {text}".replace("\n", "\n" + " " * 10).split("\n")
+    lines = [f"{_state(verdict)}: {verdict.exercise.name}", *_findings(verdict)]
+    rows = {f"{_(label)}: ": text for label, text in evidence(verdict).items()}
+    width = max([10, *map(len, rows)])
+    for label, text in rows.items():
+        lines += (label.ljust(width) + text).replace("\n", "\n" + " " * width).split("\n")
     if verdict.status != "passed":
         offered = verdict.exercise.hints
-        lines += [f"Hint {n} of {len(offered)}: {h}" for n, h in enumerate(offered[:hints], 1)]
+        lines += [f"{_handle(n, offered)}: {_(h)}" for n, h in enumerate(offered[:hints], 1)]
     return lines
 
 
 def as_html(verdict: Verdict, *, hints: bool = True) -> Html:
     exercise = verdict.exercise
-    tally = f" · {verdict.cases_passed} of {verdict.cases} cases right" if verdict.cases else ""
-    title = [tag("b", LABELS[verdict.status]), " ", tag("code", exercise.name), tally]
+    tally = f" · {_tally(verdict)}" if verdict.cases else ""
+    title = [tag("b", _state(verdict)), " ", tag("code", exercise.name), tally]
     shown: dict[str, object] = {key: tag("code", text) for key, text in evidence(verdict).items()}
     picture = None
     got, expected = verdict.got, verdict.expected
     if verdict.case and got and expected and got.kind == expected.kind == "returned":
         if exercise.chips and _are_pieces(got.value, expected.value):
-            label = "one answer" if exercise.judge else "expected"
+            label = ONE_ANSWER if exercise.judge else EXPECTED
             shown[label] = _chips(expected.value, got.value, "good")
-            shown["yours"] = _chips(got.value, expected.value, "bad")
+            shown[YOURS] = _chips(got.value, expected.value, "bad")
         if exercise.picture:
             picture = exercise.picture(got.value, expected.value, *verdict.case)
-    rows = (tag("tr", tag("th", label), tag("td", value)) for label, value in shown.items())
+    rows = (tag("tr", tag("th", _(label)), tag("td", value)) for label, value in shown.items())
     return tag(
         "div",
         tag("p", *title),
@@ -98,17 +116,32 @@ def as_html(verdict: Verdict, *, hints: bool = True) -> Html:
     ).needs("check.css")
 
 
+def _state(verdict: Verdict) -> str:
+    return f"{SIGNS[verdict.status]} {_(STATES[verdict.status])}"
+
+
+def _tally(verdict: Verdict) -> str:
+    return ngettext(
+        "{right} of {n} case right",
+        "{right} of {n} cases right",
+        verdict.cases,
+        right=verdict.cases_passed,
+    )
+
+
 def _findings(verdict: Verdict) -> list[str]:
     findings = [verdict.reason]
     if verdict.diagnosis and not verdict.certain:
-        findings.append(f"Part of the trouble may be this. {verdict.diagnosis}")
-    if verdict.certain and verdict.exercise.judge and verdict.problem != verdict.diagnosis:
+        findings.append(
+            _("Part of the trouble may be this. {mistake}", mistake=_(verdict.diagnosis))
+        )
+    if verdict.certain and verdict.exercise.judge and verdict.problem != verdict.reason:
         findings.append(verdict.problem)
     return [finding for finding in findings if finding]
 
 
 def evidence(verdict: Verdict) -> dict[str, str]:
-    """The failing call and its two results, by label."""
+    """The failing call and its two results, by English label."""
     if verdict.case is None or verdict.got is None or verdict.expected is None:
         return {}
     exercise = verdict.exercise
@@ -117,11 +150,11 @@ def evidence(verdict: Verdict) -> dict[str, str]:
         # They would look the same, so write out their code points.
         expected, got = (s.encode("ascii", "backslashreplace").decode() for s in (expected, got))
     found = {
-        "call": call_shown(exercise, verdict.case),
-        "one answer" if exercise.judge else "expected": expected,
-        "yours": got,
-        "at": verdict.got.where,
-        "printed": verdict.got.printed.rstrip(),
+        CALL: call_shown(exercise, verdict.case),
+        ONE_ANSWER if exercise.judge else EXPECTED: expected,
+        YOURS: got,
+        AT: verdict.got.where,
+        PRINTED: verdict.got.printed.rstrip(),
     }
     return {label: text for label, text in found.items() if text}
 
@@ -139,7 +172,8 @@ def call_shown(exercise: Exercise, case: Case) -> str:
 
 def result_shown(outcome: Outcome) -> str:
     if outcome.kind == "raised":
-        return f"raises {outcome.message}"
+        # Translators: what a call does in place of returning. {error} is Python's message.
+        return _("raises {error}", error=outcome.message)
     return _brief(outcome.value) if outcome.kind == "returned" else ""
 
 
@@ -161,16 +195,20 @@ def _chips(pieces: list[Any], others: list[Any], state: str) -> Html:
     differing = (n for n, pair in enumerate(zip(pieces, others, strict=False)) if not same(*pair))
     first = next(differing, min(len(pieces), len(others)))
     states = dict.fromkeys(range(len(pieces)), "plain") | {first: state}
-    return chips(pieces, states=states, limit=200) if pieces else note("no pieces")
+    return chips(pieces, states=states, limit=200) if pieces else note(_("no pieces"))
 
 
 def _hints(hints: Sequence[str]) -> Html | None:
     """Each hint opens to show the handle of the next. That takes no kernel and no script."""
     rest = None
     for number, hint in reversed(list(enumerate(hints, 1))):
-        handle = tag("summary", f"Hint {number} of {len(hints)}")
-        rest = tag("details", handle, tag("p", with_code(hint)), rest)
+        handle = tag("summary", _handle(number, hints))
+        rest = tag("details", handle, tag("p", with_code(_(hint))), rest)
     return rest
+
+
+def _handle(number: int, hints: Sequence[str]) -> str:
+    return _("Hint {number} of {total}", number=number, total=len(hints))
 
 
 def with_code(text: str) -> Html:

@@ -10,6 +10,8 @@ import re
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 
+from tokenbook.locale import _
+
 Loop = ast.For | ast.While
 
 
@@ -19,14 +21,16 @@ def behind(message: str, where: str) -> str:
         return ""
     key = message.removeprefix("KeyError: ")
     if re.search(r"\]\s*[-+|]=|(\w+\[[^=]+\])\s*=\s*\1\s*[-+|]", where):
-        return (
-            f"You added to an entry of a dict, but it has no entry for `{key}` yet. Give a new "
-            "key its starting value first: for a count, `counts[key] = counts.get(key, 0) + 1`."
+        return _(
+            "You added to an entry of a dict, but it has no entry for `{key}` yet. Give a new "
+            "key its starting value first: for a count, `counts[key] = counts.get(key, 0) + 1`.",
+            key=key,
         )
     if re.search(r"\]\.(add|append|extend|update)\(", where):
-        return (
-            f"You added to an entry of a dict, but it has no entry for `{key}` yet. Give a new "
-            "key an empty set or list first: `setdefault(key, set())` does that."
+        return _(
+            "You added to an entry of a dict, but it has no entry for `{key}` yet. Give a new "
+            "key an empty set or list first: `setdefault(key, set())` does that.",
+            key=key,
         )
     return ""
 
@@ -36,10 +40,12 @@ def in_code(answer: object) -> str:
     for code in _code_behind(answer):
         for function in _definitions(code):
             for line in _returns_too_soon(function):
-                return (
-                    f"Your `return` is inside the loop (line {line} of its cell, in "
-                    f"`{function.name}`), so the loop never gets to its end. "
-                    "Indent it less, until it lines up with the `for` or `while`."
+                return _(
+                    "Your `return` is inside the loop (line {line} of its cell, in "
+                    "`{function}`), so the loop never gets to its end. "
+                    "Indent it less, until it lines up with the `for` or `while`.",
+                    line=line,
+                    function=function.name,
                 )
     return ""
 

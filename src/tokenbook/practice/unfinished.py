@@ -4,6 +4,8 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tokenbook.locale import _
+
 
 @contextmanager
 def if_finished() -> Iterator[None]:
@@ -11,5 +13,7 @@ def if_finished() -> Iterator[None]:
     try:
         yield
     except NotImplementedError as error:
-        frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
-        print(f"Finish {frame.f_code.co_qualname} first, and then run this cell again.")
+        frame = list(traceback.walk_tb(error.__traceback__))[-1][0]
+        print(
+            _("Finish {name} first, and then run this cell again.", name=frame.f_code.co_qualname)
+        )

@@ -6,7 +6,21 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
+from tokenbook.locale import N_, _
+
 COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": frozenset, "dict": dict}
+CLASHES = {  # by the way from the result to the value of the wrong type
+    "": N_("The result should be of type `{expected}`, but yours is `{got}`."),
+    "/key": N_("Each key of the result should be of type `{expected}`, but yours is `{got}`."),
+    "/value": N_("Each value of the result should be of type `{expected}`, but yours is `{got}`."),
+    "/item": N_("Each item of the result should be of type `{expected}`, but yours is `{got}`."),
+    "/item/item": N_(
+        "Each item of each item of the result should be of type `{expected}`, but yours is `{got}`."
+    ),
+}
+DEEPER_CLASH = N_(
+    "Something inside the result should be of type `{expected}`, but yours is `{got}`."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,34 +84,28 @@ def same(one: Any, other: Any) -> bool:
     return bool(one == other)
 
 
-def kind_of(value: Any) -> str:
-    """The type as a learner would name it, with types that `same` treats alike as one."""
-    if isinstance(value, Opaque):
-        return f"a {value.type_name}"
-    for types, name in [
-        (bool, "True or False"),
-        (int | float, "a number"),
-        (list | tuple, "a list or tuple"),
-        (frozenset, "a set"),
-        (bytes, "bytes"),
-        (type(None), "None"),
-    ]:
-        if isinstance(value, types):
-            return name
-    return f"a {type(value).__name__}"
-
-
-def type_clash(got: Any, expected: Any, where: str = "The result") -> str | None:
+def type_clash(got: Any, expected: Any, place: str = "") -> str | None:
     """A sentence on the outermost place where `got` has the wrong type, if there is one."""
-    if kind_of(got) != kind_of(expected):
-        return f"{where} should be {kind_of(expected)}, but yours is {kind_of(got)}."
-    inside = where[0].lower() + where[1:]
+    if _kind_of(got) != _kind_of(expected):
+        message = CLASHES.get(place, DEEPER_CLASH)
+        return _(message, expected=_type_name(expected), got=_type_name(got))
     if isinstance(got, dict) and got and expected:
         (key, item), (right_key, right_item) = next(iter(got.items())), next(iter(expected.items()))
-        clash = type_clash(key, right_key, f"Each key of {inside}")
-        return clash or type_clash(item, right_item, f"Each value of {inside}")
-    if isinstance(got, list | tuple) and len(set(map(kind_of, expected))) == 1:
+        clash = type_clash(key, right_key, f"{place}/key")
+        return clash or type_clash(item, right_item, f"{place}/value")
+    if isinstance(got, list | tuple) and len(set(map(_kind_of, expected))) == 1:
         for item in got:
-            if clash := type_clash(item, expected[0], f"Each item of {inside}"):
+            if clash := type_clash(item, expected[0], f"{place}/item"):
                 return clash
     return None
+
+
+def _type_name(value: Any) -> str:
+    name = value.type_name if isinstance(value, Opaque) else type(value).__name__
+    return {"frozenset": "set", "NoneType": "None"}.get(name, name)
+
+
+def _kind_of(value: Any) -> str:
+    """Types that `same` treats alike are one kind."""
+    name = _type_name(value)
+    return {"tuple": "list", "float": "int"}.get(name, name)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 import tokenbook as tb
+from tokenbook.locale import _
 from tokenbook.practice.exercise import Answer, Case, Exercise
 from tokenbook.practice.running.attempt import Outcome, run
 from tokenbook.practice.values import same, type_clash
@@ -16,7 +17,7 @@ class Verdict:
     exercise: Exercise
     status: Literal["passed", "failed", "todo"]
     problem: str = ""  # what happened
-    diagnosis: str = ""  # what explains it: a key of `exercise.mistakes`, or a slip
+    diagnosis: str = ""  # what explains it: a key of `exercise.mistakes`, in English, or a slip
     certain: bool = False  # whether that mistake explains every case
     left_out: bool = False  # a download is missing, so nothing was checked
     case: Case | None = None  # the failing case to show, with its two outcomes
@@ -28,17 +29,19 @@ class Verdict:
     @property
     def reason(self) -> str:
         """The most useful thing to say, in one line."""
-        return self.diagnosis if self.certain else self.problem
+        return _(self.diagnosis) if self.certain else self.problem
 
 
 def judge(exercise: Exercise, outcomes: Sequence[Outcome], seed: int = 0) -> Verdict:
-    last = outcomes[-1] if outcomes else Outcome("broken", message="Your answer never ran.")
+    last = outcomes[-1] if outcomes else Outcome("broken", message=_("Your answer never ran."))
     if last.kind == "todo":
         return Verdict(exercise, "todo", _what_is_left(exercise, last))
     if last.kind == "broken":
         return Verdict(exercise, "failed", last.message)
     if last.kind == "borrowed":
-        problem = f"Your code uses `{last.message}`, which does the job for you. Do it by hand."
+        problem = _(
+            "Your code uses `{name}`, which does the job for you. Do it by hand.", name=last.message
+        )
         return Verdict(exercise, "failed", problem)
     if last.kind == "unavailable":
         return _left_out(exercise, last.message)
@@ -57,7 +60,7 @@ def lacks_data(exercise: Exercise, seed: int = 0) -> Verdict | None:
 
 
 def _left_out(exercise: Exercise, why: object) -> Verdict:
-    return Verdict(exercise, "todo", f"Left out: {why}", left_out=True)
+    return Verdict(exercise, "todo", _("Left out: {why}", why=why), left_out=True)
 
 
 def trace_back(verdict: Verdict, helpers: Iterable[Verdict]) -> Verdict:
@@ -70,15 +73,15 @@ def trace_back(verdict: Verdict, helpers: Iterable[Verdict]) -> Verdict:
     for helper in helpers:
         if helper.status == "failed":
             name = helper.exercise.name
-            problem = f"It calls `{name}`, which is not yet right: start there."
+            problem = _("It calls `{name}`, which is not yet right: start there.", name=name)
             return replace(verdict, problem=problem, diagnosis="", certain=False)
     return verdict
 
 
 def _what_is_left(exercise: Exercise, outcome: Outcome) -> str:
     if outcome.message not in ("", exercise.name):
-        return f"It needs `{outcome.message}`: finish that first."
-    return "It stops at `raise NotImplementedError`: replace that line." if outcome.where else ""
+        return _("It needs `{name}`: finish that first.", name=outcome.message)
+    return _("It stops at `raise NotImplementedError`: replace that line.") if outcome.where else ""
 
 
 def _compare(exercise: Exercise, outcomes: Sequence[Outcome], seed: int) -> Verdict:
@@ -86,7 +89,7 @@ def _compare(exercise: Exercise, outcomes: Sequence[Outcome], seed: int) -> Verd
     runs = list(zip(cases, outcomes, expected, strict=False))  # a stopped attempt is shorter
     problems = {n: problem for n, one in enumerate(runs) if (problem := _problem(exercise, *one))}
     if not problems and len(runs) < len(cases):
-        return Verdict(exercise, "failed", "Your answer did not get through all of the cases.")
+        return Verdict(exercise, "failed", _("Your answer did not get through all of the cases."))
     if not problems:
         return Verdict(exercise, "passed", cases_passed=len(cases), cases=len(cases))
     diagnosis, certain, shown = _diagnose(exercise, outcomes, list(problems), seed)
@@ -105,16 +108,21 @@ def _compare(exercise: Exercise, outcomes: Sequence[Outcome], seed: int) -> Verd
 
 def _problem(exercise: Exercise, case: Case, got: Outcome, expected: Outcome) -> str | None:
     if got.kind == "stopped":
-        return f"Your code {got.message}"
+        return got.message
     if expected.kind == "raised":
-        return None if _alike(got, expected) else f"This input should raise a {expected.error}."
+        if _alike(got, expected):
+            return None
+        return _("This input should raise a {error}.", error=expected.error)
     if got.kind != "returned":
-        return f"Your code raised {got.message}"
+        return _("Your code raised {error}", error=got.message)
     if got.data is None and expected.data is not None:
-        advice = "Printing is not returning." if got.printed else "Is a `return` missing?"
-        return f"Your function returned None. {advice}"
+        if got.printed:
+            return _("Your function returned None. Printing is not returning.")
+        return _("Your function returned None. Is a `return` missing?")
     if got.mutated and not exercise.mutates:
-        return "Your function changed its argument, which its caller still needs. Work on a copy."
+        return _(
+            "Your function changed its argument, which its caller still needs. Work on a copy."
+        )
     return _wrong_value(exercise, case, got.value, expected.value)
 
 
@@ -122,12 +130,14 @@ def _wrong_value(exercise: Exercise, case: Case, got: object, expected: object) 
     if exercise.judge is None:
         if same(got, expected):
             return None
-        return type_clash(got, expected) or "Your result differs from the expected one."
+        return type_clash(got, expected) or _("Your result differs from the expected one.")
     try:
         return exercise.judge(got, *case)
     except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
         # A judge may assume that a result has the right shape.
-        return type_clash(got, expected) or "Your result is not of the form that the task asks for."
+        return type_clash(got, expected) or _(
+            "Your result is not of the form that the task asks for."
+        )
 
 
 def _diagnose(

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from tokenbook.locale import _
 from tokenbook.practice.running.scratch_copy import is_clutter
 
 UTF8_NAMES = 0x800  # a flag of an entry
@@ -57,16 +58,16 @@ class Unpacker:
             with zipfile.ZipFile(path) as archive:
                 entries = [(entry, _place_of(entry)) for entry in archive.infolist()]
                 entries = [one for one in entries if not any(map(is_clutter, one[1].parts))]
-                self._charge([entry for entry, _ in entries], limit)
+                self._charge([entry for entry, _place in entries], limit)
                 for entry, place in entries:
                     _extract(archive, entry, folder / place)
         except ValueError as error:
-            raise ValueError(f"{path.name} was not opened: {error}") from None
+            raise _not_opened(path, error) from None
         except TooMuch:
             raise
         except Exception as error:  # each kind of compression has errors of its own
             why = error.strerror if isinstance(error, OSError) else None
-            raise ValueError(f"{path.name} was not opened: {why or 'it is damaged'}") from None
+            raise _not_opened(path, why or _("it is damaged")) from None
         self.unpacked[path] = folder
         return folder
 
@@ -74,13 +75,24 @@ class Unpacker:
         """An entry may understate its size, but then zipfile reads no further than that."""
         size, files = sum(entry.file_size for entry in entries), len(entries)
         if size > limit.size or files > limit.files:
-            raise ValueError(f"it holds over {limit.size // 10**6:,} MB or {limit.files:,} files")
+            raise ValueError(
+                _(
+                    "it holds over {size:,} MB or {files:,} files",
+                    size=limit.size // 10**6,
+                    files=limit.files,
+                )
+            )
         if size > self.left.size or files > self.left.files:
             raise TooMuch(
                 f"the zips hold over {DOWNLOAD.size // 10**6:,} MB or {DOWNLOAD.files:,} files in "
                 "all: unpack them yourself, or grade the class in parts"
             )
         self.left = Limit(self.left.size - size, self.left.files - files)
+
+
+def _not_opened(path: Path, why: object) -> ValueError:
+    # Translators: the messages about "it" in this file are reasons, and "it" is a zip file.
+    return ValueError(_("{file} was not opened: {why}", file=path.name, why=why))
 
 
 def _place_of(entry: zipfile.ZipInfo) -> PurePosixPath:
@@ -91,18 +103,18 @@ def _place_of(entry: zipfile.ZipInfo) -> PurePosixPath:
     place = PurePosixPath(name.replace("\\", "/"))
     parts = list(map(portable, place.parts))
     if place.is_absolute() or re.match(r"[A-Za-z]:[/\\]", name) or ".." in parts:
-        raise ValueError(f"the path {name} leads outside it")
+        raise ValueError(_("the path {path} leads outside it", path=name))
     return PurePosixPath(*parts)
 
 
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, target: Path) -> None:
     if entry.flag_bits & 1:
-        raise ValueError("it needs a password")
+        raise ValueError(_("it needs a password"))
     if entry.filename.endswith(("/", "\\")):
         target.mkdir(parents=True, exist_ok=True)
         return
     if target.exists():  # perhaps in other letter case, and two people's
-        raise ValueError(f"it has two files called {entry.filename}")
+        raise ValueError(_("it has two files called {name}", name=entry.filename))
     target.parent.mkdir(parents=True, exist_ok=True)
     with archive.open(entry) as packed, target.open("wb") as file:
         shutil.copyfileobj(packed, file)

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 import regex
 
+from tokenbook.locale import _
 from tokenbook.practice import catalogue
 from tokenbook.practice.grading import archives, platforms
 from tokenbook.practice.grading.platforms import Item, Student
@@ -71,7 +72,9 @@ class Layout:
         holders = _holders(rest)
         loose = [p.name for p in rest if p not in holders and _may_be_work(p)]
         if loose:
-            self.remarks.append(f"not graded, being in no student's folder: {', '.join(loose)}")
+            self.remarks.append(
+                _("not graded, being in no student's folder: {files}", files=", ".join(loose))
+            )
         teams = [path for path in holders if re.fullmatch(r"Team \d+", path.name)]
         for team in teams:
             if team.is_dir() and (members := platforms.recognise(self._entries(team))):

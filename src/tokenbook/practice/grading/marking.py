@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tokenbook.locale import _, ngettext
 from tokenbook.practice import catalogue
 from tokenbook.practice.grading import bare_environment
 from tokenbook.practice.grading.copied_solutions import same_as_solution
@@ -96,17 +97,25 @@ def _result(
         )
         result.parts.append(best)
         if best.copy and len(graded) > 1:
-            result.notes.append(f"{best.copy.label} is the best of {len(graded)} different copies.")
+            result.notes.append(
+                ngettext(
+                    "{file} is the best of {n} copy.",
+                    "{file} is the best of {n} different copies.",
+                    len(graded),
+                    file=best.copy.label,
+                )
+            )
         if best.copy:
             result.remarks.extend(_likeness(best.copy, name, solutions.get(name, [])))
     if others := [name for name in submission.answered_sets() if name not in sets]:
         titles = ", ".join(map(catalogue.title, others))
-        result.notes.append(f"Also handed in, but not graded: {titles}.")
+        result.notes.append(_("Also handed in, but not graded: {titles}.", titles=titles))
     return result
 
 
 def _absent(name: str, copies: list[Copy], seed: int) -> Part:
-    missing = f"No notebook for {catalogue.title(name)} was found."
+    # Translators: {title} is a label such as "lesson 4". It may need a colon before it.
+    missing = _("No notebook for {title} was found.", title=catalogue.title(name))
     verdicts = [lacks_data(one, seed) or Verdict(one, "todo") for one in catalogue.of_set(name)]
     return Part(name, verdicts, absent=next((f"{copy.problem}." for copy in copies), missing))
 
@@ -115,9 +124,16 @@ def _likeness(copy: Copy, name: str, solution: list[str]) -> list[str]:
     """It costs no mark: there may be a good reason."""
     remarks = []
     if copy.has_solution_marks:
-        remarks.append(f"{copy.label} has the `# BEGIN SOLUTION` marks of the course's solutions.")
+        remarks.append(
+            _("{file} has the `# BEGIN SOLUTION` marks of the course's solutions.", file=copy.label)
+        )
     names = [exercise.name for exercise in catalogue.of_set(name)]
     if copied := same_as_solution(copy.cells, solution, names):
         listed = ", ".join(f"`{one}`" for one in copied)
-        remarks.append(f"The same as the worked solution, apart from names and comments: {listed}.")
+        remarks.append(
+            _(
+                "The same as the worked solution, apart from names and comments: {names}.",
+                names=listed,
+            )
+        )
     return remarks

@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from tokenbook.files import read_text
+from tokenbook.locale import _
 
 # Ana Muñoz_48210_assignsubmission_file/, or all in one folder: ..._file_04.ipynb
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?")
@@ -72,7 +73,7 @@ def _canvas(files: list[Path]) -> list[Item]:
             Student(found["name"] or found["id"], found["id"], "canvas"),
             path,
             found["file"] or "text.html",
-            "Handed in late." if found["late"] else "",
+            _("Handed in late.") if found["late"] else "",
         )
         for path, found in matches.items()
     ]
@@ -107,7 +108,9 @@ def _ilias(folders: list[Path]) -> list[Item]:
         Item(
             Student(_ilias_name(found), found["id"], "ilias"),
             path,
-            note=f"In {path.parent.name}." if path.parent.name.startswith("Team ") else "",
+            note=_("In {team}.", team=path.parent.name)
+            if path.parent.name.startswith("Team ")
+            else "",
         )
         for path, found in matches.items()
     ]

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tokenbook.files import check_target, write_atomically
+from tokenbook.locale import _
 from tokenbook.practice.grading import gradebooks
 from tokenbook.practice.grading.archives import portable
 from tokenbook.practice.grading.feedback import feedback_page
@@ -44,10 +45,10 @@ class Output:
     def pages_of(self, results: list[Result], seed: int) -> dict[Path, bytes]:
         files, links = {}, {}
         for result, name in zip(results, _page_names([r.student for r in results]), strict=True):
-            page = feedback_page(result).page(f"Feedback for {result.student.name}")
+            page = feedback_page(result).page(_("Feedback for {name}", name=result.student.name))
             files[self.pages / name] = page.encode()
             links[result.student] = quote(os.fsencode(f"{self.pages.name}/{name}"))
-        summary = summary_page(results, seed, links).page("Class summary")
+        summary = summary_page(results, seed, links).page(_("Class summary"))
         return files | {self.summary: summary.encode()}
 
     def save(self, files: Mapping[Path, bytes]) -> list[Path]:

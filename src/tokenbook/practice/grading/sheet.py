@@ -5,6 +5,7 @@ import io
 
 import regex
 
+from tokenbook.locale import _
 from tokenbook.practice.grading.marking import Result
 from tokenbook.practice.verdict import Verdict
 
@@ -45,5 +46,5 @@ def reasons(result: Result) -> list[str]:
 
 
 def _reason(verdict: Verdict) -> str:
-    reason = verdict.reason or "Not attempted."
+    reason = verdict.reason or _("Not attempted.")
     return f"{verdict.exercise.id}: {reason[:REASON_CHARACTERS]}"

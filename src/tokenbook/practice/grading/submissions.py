@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tokenbook.course import notebooks, stubs
+from tokenbook.locale import _
 from tokenbook.practice import catalogue
 from tokenbook.practice.grading import archives
 from tokenbook.practice.grading.layout import ARCHIVES, NOTEBOOK, HandIn, Layout, two_people
@@ -84,10 +85,10 @@ def _collect(
         if NOTEBOOK.search(file.label):
             _add(submission, file, private)
         elif file.path.suffix.lower() in ARCHIVES:
-            notes.append(f"{file.label} was not opened: unpack it to have it graded.")
+            notes.append(_("{file} was not opened: unpack it to have it graded.", file=file.label))
     if files and not submission.copies and notes == hand_in.notes:  # an export, or the lesson
         found = ", ".join(file.path.name for file in files[:3]) + ", …" * (len(files) > 3)
-        notes.append(f"Handed in, but not a notebook from exercises/: {found}.")
+        notes.append(_("Handed in, but not a notebook from exercises/: {files}.", files=found))
     for name, copies in submission.copies.items():
         if not one_person:
             _refuse_two_people(hand_in.student, copies)
@@ -95,11 +96,18 @@ def _collect(
         submission.copies[name] = kept[:MOST_COPIES]
         notes += [f"{copy.problem}." for copy in copies if copy.problem and copy not in kept]
         if len(kept) > MOST_COPIES:
-            title = catalogue.title(name)
-            notes.append(
-                f"Only the newest {MOST_COPIES} of {len(kept)} copies of {title} were run."
-            )
+            notes.append(_too_many(len(kept), catalogue.title(name)))
     return submission
+
+
+def _too_many(copies: int, title: str) -> str:
+    # Translators: {title} is a label such as "lesson 4". It may need a colon before it.
+    return _(
+        "Only the newest {most} of {copies} copies of {title} were run.",
+        most=MOST_COPIES,
+        copies=copies,
+        title=title,
+    )
 
 
 def _refuse_two_people(student: Student, copies: list[Copy]) -> None:
@@ -130,11 +138,12 @@ def _files(
 
 def _walk(folder: Path, notes: list[str]) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
-        notes.append(f"The folder {Path(error.filename).name} cannot be read: {error.strerror}.")
+        name = Path(error.filename).name
+        notes.append(_("The folder {name} cannot be read: {why}.", name=name, why=error.strerror))
 
     for count, (parent, folders, names) in enumerate(os.walk(folder, onerror=unreadable)):
         if count == MOST_FOLDERS:
-            notes.append(f"Only the first {MOST_FOLDERS:,} folders were searched.")
+            notes.append(_("Only the first {most:,} folders were searched.", most=MOST_FOLDERS))
             return
         folders[:] = sorted(name for name in folders if not is_clutter(name))
         paths = (Path(parent, name) for name in sorted(names) if not is_clutter(name))
@@ -147,7 +156,9 @@ def _add(submission: Submission, file: File, private: Collection[str]) -> None:
         notebook, problem = notebooks.read(path), ""
     except (ValueError, OSError) as error:
         notebook = {"cells": []}  # its name may still say which lesson it was
-        problem = f"{label} cannot be read" if isinstance(error, OSError) else str(error)
+        problem = (
+            _("{file} cannot be read", file=label) if isinstance(error, OSError) else str(error)
+        )
     try:
         sets = answers.sets_of(notebook, path, private)
     except ValueError as error:

@@ -5,14 +5,18 @@ from collections.abc import Iterable, Mapping
 from statistics import median
 from typing import NamedTuple
 
+from tokenbook.locale import N_, _, ngettext, pgettext
 from tokenbook.practice import report
+from tokenbook.practice.grading.feedback import out_of
 from tokenbook.practice.grading.marking import Result
 from tokenbook.practice.grading.platforms import Student
 from tokenbook.practice.verdict import Verdict
-from tokenbook.views.kit.html import Html, join, note, plural, stats, tag
+from tokenbook.views.kit.html import Html, join, note, sentence, stats, tag
 from tokenbook.views.kit.table import bar, table
 
 OPEN_MISTAKES = 5  # the rarer ones are folded away
+# Translators: beside the result that the students' code gave.
+THEIRS = N_("theirs")
 
 Links = Mapping[Student, str]  # the address of each student's feedback page
 
@@ -29,7 +33,7 @@ def commonest(results: list[Result], *, diagnosed: bool = True) -> list[Mistake]
     for result in results:
         for verdict in result.verdicts:
             if verdict.status == "failed" and bool(verdict.diagnosis) == diagnosed:
-                reason = verdict.diagnosis or verdict.problem
+                reason = _(verdict.diagnosis) or verdict.problem
                 groups[verdict.exercise.id, reason].append((result, verdict))
     mistakes = [Mistake(*key, made_by) for key, made_by in groups.items()]
     return sorted(mistakes, key=lambda mistake: (-len(mistake.made_by), mistake.exercise))
@@ -39,23 +43,30 @@ def summary_page(results: list[Result], seed: int, links: Links) -> Html:
     possible = results[0].possible
     totals = [result.total for result in results]
     figures: dict[str, object] = {
-        "student" if len(results) == 1 else "students": len(results),
-        "median": f"{median(totals):g} of {possible}",
-        "with full marks": totals.count(possible) if possible else 0,
+        # Translators: after a large number.
+        ngettext("student", "students", len(results)): len(results),
+        _("median"): out_of(median(totals), possible),
+        # Translators: after a number of students.
+        _("with full marks"): totals.count(possible) if possible else 0,
     }
     diagnosed, other = commonest(results), commonest(results, diagnosed=False)
     return tag(
         "main",
-        tag("h1", "Class summary"),
+        tag("h1", _("Class summary")),
         stats(figures),
-        note(f"Graded with seed {seed}. This page names students, so keep it to yourself."),
-        tag("h2", "What to teach again"),
-        _mistakes(diagnosed, len(results), links) or note("Nobody made a known mistake."),
-        tag("h2", "Exercises"),
+        note(
+            _(
+                "Graded with seed {seed}. This page names students, so keep it to yourself.",
+                seed=seed,
+            )
+        ),
+        tag("h2", _("What to teach again")),
+        _mistakes(diagnosed, len(results), links) or note(_("Nobody made a known mistake.")),
+        tag("h2", _("Exercises")),
         _exercises(results),
-        tag("h2", "Other failures") if other else None,
+        tag("h2", _("Other failures")) if other else None,
         _mistakes(other, len(results), links),
-        tag("h2", "Students"),
+        tag("h2", _("Students")),
         _students(results, links),
         class_="tb-grading",
     ).needs("check.css", "grading.css")
@@ -64,29 +75,39 @@ def summary_page(results: list[Result], seed: int, links: Links) -> Html:
 def _mistakes(mistakes: list[Mistake], students: int, links: Links) -> Html | None:
     cards = [_card(mistake, students, links) for mistake in mistakes]
     if rest := cards[OPEN_MISTAKES:]:
-        cards[OPEN_MISTAKES:] = [tag("details", tag("summary", f"{len(rest)} more"), *rest)]
+        # Translators: opens the rarer mistakes.
+        handle = tag("summary", _("{count} more", count=len(rest)))
+        cards[OPEN_MISTAKES:] = [tag("details", handle, *rest)]
     return join(cards) if cards else None
 
 
 def _card(mistake: Mistake, students: int, links: Links) -> Html:
-    verdicts = [verdict for _, verdict in mistake.made_by]
+    verdicts = [verdict for _result, verdict in mistake.made_by]
     example = report.evidence(max(verdicts, key=lambda verdict: verdict.certain))
     rows = [
-        tag("tr", tag("th", "theirs" if label == "yours" else label), tag("td", tag("code", text)))
+        tag(
+            "tr",
+            tag("th", _(THEIRS if label == report.YOURS else label)),
+            tag("td", tag("code", text)),
+        )
         for label, text in example.items()
-        if label not in ("at", "printed")  # so that the example is about no student in particular
+        if label not in (report.AT, report.PRINTED)  # so that it is about no student in particular
     ]
     names = (
-        join([_link(result, links), " (probably)" if one.diagnosis and not one.certain else None])
+        sentence("{name} (probably)", name=_link(result, links))
+        if one.diagnosis and not one.certain
+        else _link(result, links)
         for result, one in mistake.made_by
     )
-    share = tag("b", f"{len(verdicts)} of {plural(students, 'student')}")
+    share = ngettext(
+        "{some} of {n:,} student", "{some} of {n:,} students", students, some=len(verdicts)
+    )
     return tag(
         "div",
-        tag("p", share, " ", tag("code", mistake.exercise)),
+        tag("p", tag("b", share), " ", tag("code", mistake.exercise)),
         tag("p", report.with_code(mistake.reason)),
         tag("table", tag("tbody", *rows), class_="tb-evidence") if rows else None,
-        tag("details", tag("summary", "Who"), tag("p", join(names, ", "))),
+        tag("details", tag("summary", _("Who")), tag("p", join(names, ", "))),
         class_="tb-check tb-check-failed",
     )
 
@@ -97,16 +118,24 @@ def _exercises(results: list[Result]) -> Html:
         counts = Counter(verdict.status for verdict in verdicts)
         name = tag("code", verdicts[0].exercise.id)
         if verdicts[0].left_out:
-            rows.append([name, "", "", "", "not graded: a download is missing"])
+            rows.append([name, "", "", "", _("not graded: a download is missing")])
         else:
             share = bar(counts["passed"], len(results))
             rows.append([name, counts["passed"], counts["failed"], counts["todo"], share])
-    return table(rows, ["exercise", "passed", "not yet right", "to do", "share that passed"])
+    states = [
+        # Translators: heads a column that counts the students whose answer is in this state.
+        pgettext("students", "passed"),
+        pgettext("students", "not yet right"),
+        pgettext("students", "to do"),
+    ]
+    return table(rows, [_("exercise"), *states, _("share that passed")])
 
 
 def _students(results: list[Result], links: Links) -> Html:
     rows = [[_link(one, links), one.total, _notes(one)] for one in results]
-    return table(rows, ["student", f"of {results[0].possible}", "notes"], limit=len(rows))
+    # Translators: heads a column of marks, as in "of 5".
+    marks = _("of {possible}", possible=results[0].possible)
+    return table(rows, [pgettext("column", "student"), marks, _("notes")], limit=len(rows))
 
 
 def _notes(result: Result) -> Html:

@@ -11,6 +11,7 @@ from unicodedata import combining, normalize
 
 import regex
 
+from tokenbook.locale import _
 from tokenbook.pipeline.patterns import GRAPHEME
 from tokenbook.practice.exercise import Answer, Case, Exercise
 from tokenbook.views.kit.html import Html
@@ -147,11 +148,11 @@ def _as_list(answer: Answer, code_point: int) -> Any:
 
 
 def _bits(got: Any, expected: list[int], code_point: int) -> Html:
-    rows = {"code point": [code_point], "expected": expected}
+    rows = {_("code point"): [code_point], _("expected"): expected}
     if isinstance(got, list | tuple) and all(isinstance(value, int) for value in got):
-        rows["yours"] = list(got[:8])
+        rows[_("yours")] = list(got[:8])
     bits = [(label, " ".join(f"{value:08b}" for value in row)) for label, row in rows.items()]
-    return table(bits, caption="In bits")
+    return table(bits, caption=_("In bits"))
 
 
 def one_byte_up_to_255(point: int) -> list[int]:

@@ -8,6 +8,7 @@ from operator import gt, le, lt
 from random import Random
 from typing import Any
 
+from tokenbook.locale import _
 from tokenbook.practice.exercise import Case, Exercise
 from tokenbook.practice.lessons.l04_training_bpe import (
     IdPair,
@@ -82,11 +83,21 @@ def _lengths(word: str, merges: Merges) -> tuple[int, int]:
 
 def _judge_word(word: Any, merges: Merges) -> str | None:
     if word == "":
-        return "There is such a word, but you found none." if beat_longest_match(merges) else None
+        return (
+            _("There is such a word, but you found none.") if beat_longest_match(merges) else None
+        )
     if not isinstance(word, str) or len(word) != 4 or not set(word) <= set("abc"):
-        return "Return a string of four letters, each of them a, b or c."
+        return _("Return a string of four letters, each of them a, b or c.")
     bpe, longest = _lengths(word, merges)
-    return None if bpe < longest else f"On `{word}`, BPE needs {bpe} and longest match {longest}."
+    if bpe < longest:
+        return None
+    # Translators: both numbers count tokens.
+    return _(
+        "On `{word}`, BPE needs {bpe} and longest match {longest}.",
+        word=word,
+        bpe=bpe,
+        longest=longest,
+    )
 
 
 # Known mistakes
@@ -172,7 +183,7 @@ ENYE = [(A, 0xC3)]  # a + the first byte of ñ
 def _merges(rng: Random, text: str, most: int = 5) -> Merges:
     """Merges that could have been learned: each joins two neighbours in some part of `text`."""
     merges: Merges = []
-    for _ in range(rng.randint(2, most)):
+    for _merge in range(rng.randint(2, most)):
         pairs = list(pairwise(encode(text[rng.randrange(len(text)) :], merges)))
         merges += [rng.choice(pairs)] if pairs else []
     return merges
@@ -201,9 +212,9 @@ def _to_beat(rng: Random) -> Case:
 
 def _as_pieces(got: Any, expected: Ids, merges: Merges) -> Html:
     pieces = _pieces(merges)
-    rows = {"Expected, as pieces": expected}
+    rows = {_("Expected, as pieces"): expected}
     if isinstance(got, list) and all(type(one) is int and 0 <= one < len(pieces) for one in got):
-        rows["Yours"] = got
+        rows[_("Yours")] = got
     return join(section(name, chips([pieces[i] for i in ids], ids)) for name, ids in rows.items())
 
 

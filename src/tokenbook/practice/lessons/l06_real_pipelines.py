@@ -10,6 +10,7 @@ import regex
 
 import tokenbook as tb
 from tokenbook.formats.byte_letters import from_letters, to_letters
+from tokenbook.locale import _
 from tokenbook.pipeline.patterns import NAMED
 from tokenbook.practice.exercise import Case, Exercise, Given
 from tokenbook.practice.lessons.l05_encoding_bpe import BY_COUNT, ONE_WORD, Choose, cut_by, leftmost
@@ -140,12 +141,12 @@ def mixed_text(rng: Random, fragments: list[str] = FRAGMENTS) -> str:
     return "".join(rng.choices(fragments, k=rng.randint(2, 6)))
 
 
-def as_pieces(name: str, got: Any, expected: list[int], *_: Any) -> Html:
+def as_pieces(name: str, got: Any, expected: list[int], *_case: Any) -> Html:
     """Two lists of a real tokenizer's ids, with their pieces."""
     tokenizer = tb.load(name)
-    rows = {"Expected, as pieces": expected}
+    rows = {_("Expected, as pieces"): expected}
     if isinstance(got, list) and all(type(i) is int and 0 <= i < tokenizer.vocab_size for i in got):
-        rows["Yours"] = got
+        rows[_("Yours")] = got
     return join(section(row, chips(map(tokenizer.piece, ids), ids)) for row, ids in rows.items())
 
 

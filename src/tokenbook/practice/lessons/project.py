@@ -13,6 +13,7 @@ import regex
 
 import tokenbook as tb
 from tokenbook.formats import byte_letters
+from tokenbook.locale import _
 from tokenbook.pipeline.patterns import NAMED
 from tokenbook.practice.exercise import Answer, Case, Exercise, Given
 from tokenbook.practice.lessons.l04_training_bpe import IdPair, both_trainings, train_bpe
@@ -97,9 +98,9 @@ def gpt2_ids(
 
 def _faulty_pairs(got: Any, merges: Merges) -> str | None:
     if not same(got, id_pairs(merges)):
-        return type_clash(got, id_pairs(merges)) or "Your result differs from the expected one."
+        return type_clash(got, id_pairs(merges)) or _("Your result differs from the expected one.")
     # `encode` compares them with tuples, and so would merge nothing.
-    return None if list(got) == id_pairs(merges) else "Make each pair a tuple, not a list."
+    return None if list(got) == id_pairs(merges) else _("Make each pair a tuple, not a list.")
 
 
 def _use(kind: Answer, pattern: str, corpus: str, vocab_size: int, text: str) -> dict[str, Any]:
@@ -124,10 +125,10 @@ def _faulty_method(got: Any, pattern: Any, corpus: str, vocab_size: int, text: s
     pattern = pattern.make() if isinstance(pattern, Given) else pattern
     right = _use(MyTokenizer, pattern, corpus, vocab_size, text)
     problems = {
-        "merges": "After `train`, `self.merges` does not hold the right merges.",
-        "encode": "`train` is right, but `encode` gives other ids.",
-        "decode": "`train` and `encode` are right, but `decode` does not give the text back.",
-        "encode with given merges": (
+        "merges": _("After `train`, `self.merges` does not hold the right merges."),
+        "encode": _("`train` is right, but `encode` gives other ids."),
+        "decode": _("`train` and `encode` are right, but `decode` does not give the text back."),
+        "encode with given merges": _(
             "It works after `train`, but not as `MyTokenizer(pattern, merges)`. "
             "`encode` must need nothing but `self.pattern` and `self.merges`."
         ),
@@ -141,7 +142,7 @@ def _reload(answer: Answer, merges: Merges, pattern: str, text: str) -> dict[str
         path = Path(folder, "tokenizer.json")
         answer(merges, pattern, str(path))
         if not path.exists():
-            return {"refused": "there is no file at `path`"}
+            return {"exists": False}
         try:
             tok = tb.load(path)
         except ValueError as error:
@@ -156,16 +157,24 @@ def _reload(answer: Answer, merges: Merges, pattern: str, text: str) -> dict[str
 
 
 def _faulty_file(got: Any, merges: Merges, pattern: Any, text: str) -> str | None:
+    if "exists" in got:
+        return _("`tb.load` cannot read your file: there is no file at `path`")
     if "refused" in got:
-        return f"`tb.load` cannot read your file: {got['refused']}"
+        return _("`tb.load` cannot read your file: {error}", error=got["refused"])
     pattern = pattern.make() if isinstance(pattern, Given) else pattern
     ids = MyTokenizer(pattern, merges).encode(text)
     if not got["every piece has its id"]:
-        return "The file loads, but its `vocab` does not give each piece the id that you give it."
+        return _(
+            "The file loads, but its `vocab` does not give each piece the id that you give it."
+        )
     if not same(got["ids"], ids):
-        return "The file's `vocab` is right, but it gives other ids. Are all its merges in order?"
+        return _(
+            "The file's `vocab` is right, but it gives other ids. Are all its merges in order?"
+        )
     return (
-        None if got["text"] == text else "The file gives the right ids, but decodes them wrongly."
+        None
+        if got["text"] == text
+        else _("The file gives the right ids, but decodes them wrongly.")
     )
 
 
@@ -341,17 +350,18 @@ EXERCISES = [
             ),
             "You used `text.split()`, which loses the spaces. Split with `self.pattern`.": (
                 _but(
-                    train=_training_on(lambda _, text: text.split()), encode=_encoding_with(r"\S+")
+                    train=_training_on(lambda pattern, text: text.split()),
+                    encode=_encoding_with(r"\S+"),
                 )
             ),
             "You trained on `text.split()`, which loses the spaces. Split with `self.pattern`.": (
-                _but(train=_training_on(lambda _, text: text.split()))
+                _but(train=_training_on(lambda pattern, text: text.split()))
             ),
             "You encoded the text as one word. Split it as in training, and encode word by word.": (
                 _but(encode=_encoding_with(ONE_WORD))
             ),
             "You split with `PATTERN`. Use `self.pattern`: GPT-2 will need another one.": _but(
-                train=_training_on(lambda _, text: regex.findall(bpe.PATTERN, text)),
+                train=_training_on(lambda pattern, text: regex.findall(bpe.PATTERN, text)),
                 encode=_encoding_with(bpe.PATTERN),
             ),
             "You stopped at pairs that occur once. Give `train_bpe` a `min_count` of 1.": (

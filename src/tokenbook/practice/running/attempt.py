@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import tokenbook as tb
+from tokenbook.locale import _
 from tokenbook.practice import slips
 from tokenbook.practice.exercise import Answer, Case, Exercise, Given
 from tokenbook.practice.running import file_access, library_calls
@@ -83,7 +84,9 @@ def run(exercise: Exercise, answer: Answer, case: Case, *, watched: bool = False
             data = to_json(exercise.drive(answer, *arguments))
         outcome = Outcome("returned", data)
         if len(json.dumps(data)) > RESULT_CHARACTERS:
-            outcome = Outcome("stopped", message="returned far more than the task calls for.")
+            outcome = Outcome(
+                "stopped", message=_("Your code returned far more than the task calls for.")
+            )
     except tb.Unavailable:
         if not watch.borrowed:
             raise
@@ -115,17 +118,23 @@ def _ended_by(error: BaseException) -> Outcome:
             function = frame.f_code.co_qualname.partition(".")[0]
             line = linecache.getline(frame.f_code.co_filename, number).strip()
             begun = frame.f_code.co_names != ("NotImplementedError",)
-            where = f"line {number} of its cell, in {function}: {line}"
+            where = _(
+                "line {number} of its cell, in {function}: {code}",
+                number=number,
+                function=function,
+                code=line,
+            )
     if isinstance(error, NotImplementedError):
         return Outcome("todo", message=function, where=where if begun else "")
     if file_access.peeked(error):
         return Outcome("borrowed", message=file_access.CHECKER)
     if isinstance(error, Stopped):
-        return Outcome("stopped", message=str(error), where=where)
+        return Outcome("stopped", message=_(str(error)), where=where)
     if isinstance(error, MemoryError):
-        return Outcome("stopped", message=GREEDY, where=where)
+        return Outcome("stopped", message=_(GREEDY), where=where)
     if isinstance(error, SystemExit):
-        return Outcome("stopped", message="called exit(). End a function with return.", where=where)
+        message = _("Your code called exit(). End a function with return.")
+        return Outcome("stopped", message=message, where=where)
     # A UnicodeDecodeError is a ValueError, and will do where the task asks for one.
     name = type(error).__name__
     family = "ValueError" if isinstance(error, ValueError) else name

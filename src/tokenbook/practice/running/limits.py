@@ -17,6 +17,8 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any, NoReturn
 
+from tokenbook.locale import N_
+
 # What each of an exercise's `seconds` allows.
 LINES = 5_000_000
 PROCESSOR_SECONDS = 3
@@ -26,9 +28,10 @@ MEMORY_GROWTH = 300_000_000  # bytes
 PRINTED_CHARACTERS = 1000
 LOOK_EVERY = 0.005  # seconds between looks at the memory and the processor time
 
-ENDLESS = "ran for too long. Is there a loop that never ends?"
-ASLEEP = "ran for too long by the clock. Is there a wait, or a loop that never ends?"
-GREEDY = "kept taking more memory. Does a loop add to something without ever ending?"
+ENDLESS = N_("Your code ran for too long. Is there a loop that never ends?")
+ASLEEP = N_("Your code ran for too long by the clock. Is there a wait, or a loop that never ends?")
+GREEDY = N_("Your code kept taking more memory. Does a loop add to something without ever ending?")
+ASKING = N_("Your code asked for input(). Use the function's arguments: nobody is there to type.")
 
 # What `while True: pass` is in Python 3.11. It begins no line, so only its opcodes can be counted.
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
@@ -37,7 +40,10 @@ Trace = Callable[[FrameType, str, Any], Any]
 
 
 class Stopped(BaseException):
-    """Not an Exception, so that the learner's `except Exception` lets it through."""
+    """Not an Exception, so that the learner's `except Exception` lets it through.
+
+    Its message is in English: a catalogue is not to be read in the middle of an answer.
+    """
 
 
 class Printed(io.StringIO):
@@ -164,4 +170,4 @@ def _memory() -> int:
 
 
 def _refuse_input(prompt: object = "") -> NoReturn:
-    raise Stopped("asked for input(). Use the function's arguments: nobody is there to type.")
+    raise Stopped(ASKING)

@@ -16,6 +16,7 @@ from typing import Any
 
 import psutil
 
+from tokenbook.locale import N_
 from tokenbook.practice.running import limits, log
 
 # Forking without exec is not safe with macOS's own libraries, and Windows cannot do it.
@@ -23,7 +24,7 @@ FORKS = sys.platform == "linux"
 SPARE_SECONDS = 5.0  # on top of what a step asks for
 LONGEST_NOTEBOOK = 600.0  # seconds of processor time
 MEMORY_BYTES = 2_000_000_000
-CRASHED = "made Python exit or crash."
+CRASHED = N_("Your code made Python exit or crash.")
 START = "import sys; from tokenbook.practice.running.worker import serve; serve(sys.argv[1])"
 
 
@@ -91,7 +92,7 @@ class Workers:
                 return CRASHED
             used = sum(process.cpu_times()[:2])
             if path.stat().st_size > log.MOST_BYTES:
-                return "produced far too much output."
+                return N_("Your code produced far too much output.")
             if path.stat().st_size != size:
                 size, since, used_before = path.stat().st_size, time.monotonic(), used
                 seconds = log.read(path).seconds

@@ -14,6 +14,7 @@ from functools import partial
 from types import CodeType
 from typing import Any
 
+from tokenbook.locale import _
 from tokenbook.practice import catalogue
 from tokenbook.practice.exercise import Answer, Exercise
 from tokenbook.practice.running import file_access, limits
@@ -98,7 +99,7 @@ class Replay:
             self.setbacks.failed(self.cell, code, error)
             if isinstance(error, NameError):
                 self.waiting.append((self.cell, code))
-            if isinstance(error, limits.Stopped) and "input()" not in str(error):
+            if isinstance(error, limits.Stopped) and str(error) != limits.ASKING:
                 self.log(cut_short=True)
         self.functions |= {name: one for name, one in self.names.items() if _is_written(one)}
 
@@ -117,7 +118,7 @@ class Replay:
     def _attempt(self, exercise: Exercise, answer: Answer) -> list[Outcome]:
         step = f"{exercise.id} in cell {self.cell}"
         if step in self.fatal:
-            outcomes = [Outcome("broken", message=f"Your code {self.fatal[step]}")]
+            outcomes = [Outcome("broken", message=_(self.fatal[step]))]
         else:
             # Before every case: the runner's patience is for one case, not for all of them.
             announce = partial(self.log, step=step, seconds=exercise.seconds)
@@ -181,7 +182,7 @@ class Replay:
         elif self.setbacks.peeked_for(exercise.name, Outcome("broken")):
             self._report(exercise, [Outcome("borrowed", message=file_access.CHECKER)], {}, "")
         elif why or exercise.id not in self.attempts:
-            why = why or f"The notebook has no function called `{exercise.name}`."
+            why = why or _("The notebook has no function called `{name}`.", name=exercise.name)
             self._report(exercise, [Outcome("broken", message=why)], {}, "")
 
     def _report(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tokenbook.course import notebooks
+from tokenbook.locale import _, language
 from tokenbook.practice import catalogue, private
 from tokenbook.practice.exercise import Exercise
 from tokenbook.practice.running import answers, limits, log, scratch_copy
@@ -101,7 +102,7 @@ def _settings() -> dict[str, str]:
 def _run(job: Job, workers: Workers, *, again: bool, own_home: bool) -> log.Log:
     """When a step kills the worker, a new one starts over and leaves that step out."""
     fatal: dict[str, str] = {}
-    for _ in range(RESTARTS):
+    for _restart in range(RESTARTS):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
             folder = _lay_out(job, Path(name, "files"))
             homes = dict.fromkeys([] if own_home else ["HOME", "USERPROFILE"], str(folder))
@@ -111,6 +112,7 @@ def _run(job: Job, workers: Workers, *, again: bool, own_home: bool) -> log.Log:
                 "files": [str(path.resolve()) for path in job.files],
                 "handouts": list(job.handouts),
                 "seed": job.seed,
+                "language": language(),
                 "folder": str(folder),
                 "environment": homes | dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(folder)),
                 "statement_seconds": STATEMENT_SECONDS * (MORE_FOR_A_STATEMENT if again else 1),
@@ -156,19 +158,20 @@ def _judge(exercise: Exercise, outcomes: list[Outcome], seed: int) -> Verdict:
     try:
         verdict = judge(exercise, outcomes, seed)
     except Exception as error:  # one odd result must not stop the checking of the rest
-        return Verdict(exercise, "failed", f"Your result cannot be judged: {type(error).__name__}.")
+        problem = _("Your result cannot be judged: {error}.", error=type(error).__name__)
+        return Verdict(exercise, "failed", problem)
     if verdict.left_out:  # what the exercise needs is there, so this answer wanted something else
-        return Verdict(exercise, "failed", "Your code needs a download that the task does not.")
+        return Verdict(exercise, "failed", _("Your code needs a download that the task does not."))
     return verdict
 
 
 def _may_be_unfair(verdicts: list[Verdict], written: log.Log) -> bool:
     """Whether an answer failed by the clock, or may have needed a statement that was stopped."""
     reasons = [one.reason for one in verdicts if one.status == "failed" and not one.certain]
-    if any(limits.ASLEEP in reason for reason in reasons):
+    if any(_(limits.ASLEEP) in reason for reason in reasons):
         return True
     # An answer with an endless loop explains why a cell that tries it out was stopped.
-    loops = any(reason == f"Your code {limits.ENDLESS}" for reason in reasons)
+    loops = _(limits.ENDLESS) in reasons
     return written.cut_short and bool(reasons) and not loops
 
 

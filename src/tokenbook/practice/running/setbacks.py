@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from types import CodeType
 from typing import Any
 
+from tokenbook.locale import _
 from tokenbook.practice.running import file_access
 from tokenbook.practice.running.attempt import Outcome, called_in
 from tokenbook.practice.running.limits import Stopped
@@ -26,15 +27,21 @@ class Setbacks:
     def cannot_read(self, source: str, error: BaseException) -> None:
         what = re.sub(r"<[^<>]*>, |\S+\.py, ", "", str(error))
         for name in re.findall(r"^\s*(?:def|class)\s+(\w+)", source, re.MULTILINE):
-            self.failures[name] = f"Python cannot read the cell that defines `{name}`: {what}."
+            self.failures[name] = _(
+                "Python cannot read the cell that defines `{name}`: {error}.", name=name, error=what
+            )
 
     def failed(self, cell: int, code: CodeType, error: BaseException) -> None:
         if file_access.peeked(error):
             self.peeks |= {*code.co_names}
         if isinstance(error, NotImplementedError):  # it tried out an answer that is still to do
             return
-        what = f"It {error}" if isinstance(error, Stopped) else f"{type(error).__name__}: {error}"
-        failure = f"Code cell {cell} failed when the notebook was run again. {what[:300]}"
+        what = _(str(error)) if isinstance(error, Stopped) else f"{type(error).__name__}: {error}"
+        failure = _(
+            "Code cell {cell} failed when the notebook was run again. {error}",
+            cell=cell,
+            error=what[:300],
+        )
         if isinstance(error, NameError):
             failure = self.about(error.name or "") or failure
         filled = [n for n in code.co_names if isinstance(self.names.get(n), list | dict | set)]

@@ -13,8 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from tokenbook import practice
+from tokenbook import locale, practice
 from tokenbook.formats import downloads
+from tokenbook.locale import catalogues
 from tokenbook.practice import catalogue, private
 from tokenbook.practice.exercise import Exercise
 from tokenbook.practice.running import file_access, limits, shell
@@ -35,6 +36,8 @@ def serve(profile: str) -> None:
 
 
 def _load(job: dict[str, Any]) -> list[Exercise]:
+    for part in catalogues.parts(job["language"]):  # once, and outside any answer's time
+        catalogues.read(job["language"], part)
     for path in job["files"]:
         private.load(Path(path))
     for data in job["handouts"]:
@@ -66,7 +69,8 @@ def _work(
         )
         caches = [*downloads.folders(), Path.home() / ".cache", Path(os.environ["MPLCONFIGDIR"])]
         file_access.restrict(writable=[folder / "files", *caches], secret=map(Path, job["files"]))
-        replay.run(job["cells"])
+        with locale.using(job["language"]):  # the grader's, whichever edition the notebook is of
+            replay.run(job["cells"])
         replay.log(finished=True)
     finally:
         os._exit(0)  # without waiting for threads that an answer left running
