@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from tokenbook import locale
 from tokenbook.cli.terminal import progress, say
 from tokenbook.cli.worksheet import (
     MOST_SHEETS,
@@ -16,6 +17,7 @@ from tokenbook.cli.worksheet import (
     choose_secret,
     save_and_list,
 )
+from tokenbook.locale.catalogues import ENGLISH
 
 MOST_QUESTIONS = 40
 
@@ -28,6 +30,7 @@ class Kind(StrEnum):
     bill = "bill"
 
 
+@locale.using(ENGLISH)
 def exam(
     kinds: Annotated[
         list[Kind] | None,

@@ -7,7 +7,10 @@ from typing import Annotated
 
 import typer
 
+from tokenbook import locale
+from tokenbook.cli.language import Lang
 from tokenbook.cli.terminal import progress, say
+from tokenbook.locale import _
 
 MOST_SHEETS = 1000
 
@@ -41,6 +44,7 @@ def worksheet(
     no_secret: Annotated[
         bool, typer.Option("--no-secret", help="Make the sheets and keys that anyone can make.")
     ] = False,
+    lang: Lang = None,
 ) -> None:
     """Make worksheets to print, with worked keys.
 
@@ -53,12 +57,20 @@ def worksheet(
         raise typer.BadParameter("give --secret-file or --no-secret, not both")
     secret = None if no_secret else choose_secret(secret_file)
     files: dict[str, str] = {}
+    chosen = dict.fromkeys(kinds or Kind)
     with progress() as bars:
-        for kind in dict.fromkeys(kinds or Kind):
+        for kind in chosen:
             seeds = bars.track(range(seed, seed + count), description=kind)
             files |= worksheets.make(kind, seeds, secret)
     save_and_list(output, files)
-    say("Print them from a browser, on A4 or Letter. Each sheet, and each key, is one page.")
+    if english := [kind for kind in chosen if worksheets.language_of(kind) != locale.language()]:
+        say(
+            _(
+                "These sheets have no translation, and are in English: {kinds}.",
+                kinds=", ".join(english),
+            )
+        )
+    say(_("Print them from a browser, on A4 or Letter. Each sheet, and each key, is one page."))
 
 
 def choose_secret(file: Path | None) -> bytes:
@@ -67,9 +79,14 @@ def choose_secret(file: Path | None) -> bytes:
     path = file or series.own_secret_file()
     if not file and not path.exists():  # a mistyped name must not start a new series
         series.create_secret(path)
-        say("Made a new secret. Keys to sheets that you printed earlier need the old one.")
+        say(_("Made a new secret. Keys to sheets that you printed earlier need the old one."))
     secret = series.read_secret(path)
-    say(f"Your secret is in {path}. Keep a copy: these keys cannot be made again without it.")
+    say(
+        _(
+            "Your secret is in {path}. Keep a copy: these keys cannot be made again without it.",
+            path=path,
+        )
+    )
     return secret
 
 

@@ -1,4 +1,7 @@
-"""Multiple-choice exams, to print or to import into a learning platform."""
+"""Multiple-choice exams, to print or to import into a learning platform.
+
+They are in English, even where the paper and the diagnoses that they borrow have translations.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -7,10 +10,12 @@ from random import Random
 
 import regex
 
+from tokenbook import locale
 from tokenbook.course.exams import choices, platforms, printing
 from tokenbook.course.exams.kinds import KINDS
 from tokenbook.course.worksheets import paper
 from tokenbook.course.worksheets.series import Series
+from tokenbook.locale.catalogues import ENGLISH
 from tokenbook.views.lessons import quiz
 
 LONGEST_TITLE = 60
@@ -27,6 +32,7 @@ def draw(kinds: Sequence[str], rng: Random) -> list[quiz.Question]:
     return list(asked.values())
 
 
+@locale.using(ENGLISH)
 def make(
     title: str, kinds: Sequence[str], seeds: Iterable[int], secret: bytes
 ) -> dict[str, str | bytes]:
@@ -54,6 +60,7 @@ def lessons_with_a_quiz() -> list[int]:
     return sorted(int(file.name[:2]) for file in folder.iterdir() if file.name[:2].isdigit())
 
 
+@locale.using(ENGLISH)
 def export_quiz(lesson: int) -> dict[str, str | bytes]:
     bank = {f"Question {n}": [each] for n, each in enumerate(quiz.questions(lesson), 1)}
     return platforms.exports(f"quiz-{lesson:02}", f"Quiz {lesson}", bank, marked=False)

@@ -7,11 +7,12 @@ from typing import cast
 import tokenbook as tb
 from tokenbook.course.worksheets import paper, words
 from tokenbook.course.worksheets.paper import Answer, pieces
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.models.bpe import BPE, EncodeStep
 from tokenbook.tokenizer import Tokenizer
-from tokenbook.views.kit.html import Html, join, tag
+from tokenbook.views.kit.html import Html, join, sentence, tag
 
-TITLE = "Encoding with BPE"
+TITLE = N_("Encoding with BPE")
 WORDS, MERGES = 4, 10
 ROWS = 4  # for one word: its letters, and up to three merges
 
@@ -27,7 +28,7 @@ def draw_tokenizer(rng: Random) -> tuple[Tokenizer, dict[str, list[EncodeStep]]]
     """A small tokenizer, and its steps for each word that is worth encoding by hand."""
     family = words.family(rng)
     counts = words.with_counts(rng, words.some(rng, family, 10))
-    tokenizer, _ = tb.train_with_steps(counts, merges=MERGES)
+    tokenizer, _steps = tb.train_with_steps(counts, merges=MERGES)
     model = cast(BPE, tokenizer.model)
     steps = {word: list(model.steps(word)) for word in family if len(word) >= 4}
     usable = [word for word in steps if 2 <= len(steps[word]) < ROWS and _clear(steps[word])]
@@ -49,41 +50,52 @@ def draw(rng: Random) -> Problem | None:
 def lay_out(problem: Problem, answer: Answer) -> Html:
     tokenizer, secret = problem.tokenizer, problem.secret
     merges = [
-        ["pair", *(pieces(*pair) for pair in tokenizer.merges)],
-        ["id", *range(256, 256 + MERGES)],
+        [_("pair"), *(pieces(*pair) for pair in tokenizer.merges)],
+        [_("id"), *range(256, 256 + MERGES)],
     ]
     letters = sorted(set("".join([*problem.steps, secret])))
     tables = [_word(tokenizer, word, steps, answer) for word, steps in problem.steps.items()]
     hidden = tokenizer.encode(secret)
     return join(
         [
-            tag("p", f"A byte-level tokenizer has learned these {MERGES} merges."),
-            paper.grid([("rank", 1), *((rank, 2) for rank in range(MERGES))], merges, 7),
             tag(
                 "p",
-                "A letter's id is its byte:",
+                ngettext(
+                    "A byte-level tokenizer has learned this merge.",
+                    "A byte-level tokenizer has learned these {n} merges.",
+                    MERGES,
+                ),
+            ),
+            paper.grid([(_("rank"), 1), *((rank, 2) for rank in range(MERGES))], merges, 7),
+            tag(
+                "p",
+                _("A letter's id is its byte:"),
                 *(tag("span", pieces(letter), f" {ord(letter)}") for letter in letters),
                 class_="ws-given",
             ),
             paper.task(
                 1,
-                "Encode each word.",
-                "Look up the rank of every pair of neighbours, with a dash where there is none. "
-                "Merge the pair of lowest rank, and write the result in the next row. "
-                "Stop when no pair has a rank, and write down the ids. You may not need every row.",
+                _("Encode each word."),
+                _(
+                    "Look up the rank of every pair of neighbours, with a dash where there is "
+                    "none. Merge the pair of lowest rank, and write the result in the next row. "
+                    "Stop when no pair has a rank, and write down the ids. You may not need every "
+                    "row."
+                ),
             ),
             paper.columns(*tables[:2]),
             paper.columns(*tables[2:]),
             paper.task(
                 2,
-                "Decode.",
-                f"Which word is {hidden}? ",
+                _("Decode."),
+                _("Which word is {ids}?", ids=hidden),
+                " ",
                 paper.blank(answer(pieces(*map(tokenizer.piece, hidden)), f" → {secret}"), 70),
             ),
             paper.task(
                 3,
-                "Rank, not position.",
-                "Find a word whose leftmost pair is on the list, but is never merged. Why not?",
+                _("Rank, not position."),
+                _("Find a word whose leftmost pair is on the list, but is never merged. Why not?"),
             ),
             paper.lines(answer(_explanation(problem))),
         ]
@@ -103,23 +115,22 @@ def _word(tokenizer: Tokenizer, word: str, steps: list[EncodeStep], answer: Answ
     dashes = "\u2002".join("–" * (len(ids) - 1))
     rows.append([answer(pieces(*map(tokenizer.piece, ids))), answer(dashes)])
     rows += [[]] * (ROWS - len(rows))
-    grid = paper.grid([(word, 1), ("ranks of its pairs", 1)], rows, 11)
-    return tag("div", grid, tag("p", "ids ", paper.blank(answer(ids), 76)))
+    grid = paper.grid([(word, 1), (_("ranks of its pairs"), 1)], rows, 11)
+    return tag("div", grid, tag("p", _("ids"), " ", paper.blank(answer(ids), 76)))
 
 
 def _explanation(problem: Problem) -> Html:
     firsts = {word: steps[0] for word, steps in problem.steps.items() if _robbed(steps[0])}
     word, step = next(iter(firsts.items()))
-    return join(
-        [
-            f"In “{word}”, ",
-            pieces(*step.symbols[:2]),
-            f" has rank {step.ranks[0]}, but ",
-            pieces(*step.pair),
-            f" has rank {step.rank}. The lower rank goes first, and takes the ",
-            pieces(step.pair[0]),
-            " that both need. Any word in which that happens is right.",
-        ]
+    return sentence(
+        "In “{word}”, {first} has rank {high}, but {second} has rank {low}. The lower rank goes "
+        "first, and takes the {letter} that both need. Any word in which that happens is right.",
+        word=word,
+        first=pieces(*step.symbols[:2]),
+        high=step.ranks[0],
+        second=pieces(*step.pair),
+        low=step.rank,
+        letter=pieces(step.pair[0]),
     )
 
 

@@ -7,11 +7,12 @@ from random import Random
 
 from tokenbook.course.worksheets import paper, words
 from tokenbook.course.worksheets.paper import Answer, pieces
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.reference import bpe
 from tokenbook.views.kit.html import Html, join, tag
 
-TITLE = "Training BPE"
-WORDS, MERGES = 4, 4
+TITLE = N_("Training BPE")
+WORDS, MERGES = 4, 4  # the instructions name both numbers
 PAIR_ROWS = 20  # the room on the sheet for all the pairs that ever occur
 
 Cuts = dict[str, bpe.Word]
@@ -30,7 +31,7 @@ def draw(rng: Random) -> Problem | None:
     counts = words.with_counts(rng, words.some(rng, short, WORDS))
     cuts = [{word: tuple(bpe.BYTES[value] for value in f"{word} ".encode()) for word in counts}]
     merges, tallies = [], []
-    for _ in range(MERGES):
+    for _rank in range(MERGES):
         tally = bpe.count_pairs({cuts[-1][word]: count for word, count in counts.items()})
         pair = bpe.best_pair(tally)
         if list(tally.values()).count(tally[pair]) > 1:
@@ -47,40 +48,54 @@ def draw(rng: Random) -> Problem | None:
 def lay_out(problem: Problem, answer: Answer) -> Html:
     first, last = _length(problem, 0), _length(problem, MERGES)
     savings = " + ".join(str(max(tally.values())) for tally in problem.tallies)
+    by_words, by_counts = f"{_length_sum(problem)} = {last}", f"{first} − ({savings}) = {last}"
     return join(
         [
             tag(
                 "p",
-                "This corpus has four words, each with the number of times that it occurs. "
-                f"␣ is the end-of-word mark, a symbol like any other. Learn {MERGES} merges. "
-                "First place is never tied, so if you find that it is, count again.",
+                # Translators: Every worksheet must fit on one page, so keep the instructions short.
+                _(
+                    "This corpus has four words, each with the number of times that it occurs. "
+                    "␣ is the end-of-word mark, a symbol like any other. Learn 4 merges. "
+                    "First place is never tied, so if you find that it is, count again."
+                ),
             ),
             paper.corpus(problem.cuts[0], problem.counts),
             paper.task(
                 1,
-                "Count the pairs.",
-                "List each pair of neighbours, and write its count under rank 0. A word that "
-                "occurs 5 times adds 5. Circle the highest count.",
+                _("Count the pairs."),
+                _(
+                    "List each pair of neighbours, and write its count under rank 0. A word that "
+                    "occurs 5 times adds 5. Circle the highest count."
+                ),
             ),
             _tally(problem, answer),
             paper.task(
                 2,
-                "Merge, and repeat.",
-                "Write the winning pair below, and each word as it is cut now. Then go back to "
-                "the counts for the next rank: some have fallen, and there are new pairs.",
+                _("Merge, and repeat."),
+                _(
+                    "Write the winning pair below, and each word as it is cut now. Then go back to "
+                    "the counts for the next rank: some have fallen, and there are new pairs."
+                ),
             ),
             _merges(problem, answer),
             paper.task(
                 3,
-                "Check your work.",
-                f"The corpus began as {first} symbols. How long is it now? Find out in two ways: "
-                "from the words in your last row, and from the four winning counts.",
+                _("Check your work."),
+                ngettext(
+                    "The corpus began as {n} symbol.", "The corpus began as {n} symbols.", first
+                ),
+                " ",
+                _(
+                    "How long is it now? Find out in two ways: "
+                    "from the words in your last row, and from the four winning counts."
+                ),
             ),
             paper.lines(
                 answer(
-                    f"From the words: {_length_sum(problem)} = {last}.",
+                    _("From the words: {sum}.", sum=by_words),
                     tag("br"),
-                    f"Each occurrence merged saves one symbol: {first} − ({savings}) = {last}.",
+                    _("Each occurrence merged saves one symbol: {sum}.", sum=by_counts),
                 )
             ),
         ]
@@ -96,7 +111,7 @@ def _tally(problem: Problem, answer: Answer) -> Html:
         )
         rows.append([answer(pieces(*pair)), *map(answer, counts)])
     rows += [[]] * (PAIR_ROWS - len(rows))
-    header = [("pair", 9), *((f"rank {rank}", 5) for rank in range(MERGES))]
+    header = [(_("pair"), 9), *((_("rank {rank}", rank=rank), 5) for rank in range(MERGES))]
     halves = rows[: PAIR_ROWS // 2], rows[PAIR_ROWS // 2 :]
     return paper.columns(*(paper.grid(header, half, 8.2) for half in halves))
 
@@ -111,7 +126,8 @@ def _merges(problem: Problem, answer: Answer) -> Html:
         count = f"{addition} = {total}" if len(having) > 1 else total
         cuts = (answer(pieces(*cut)) for cut in after.values())
         rows.append([rank, answer(pieces(*pair)), answer(count), *cuts])
-    header = [("rank", 10), ("pair", 23), ("its count", 22)]
+    # Translators: "its count" heads a narrow column: how often the pair occurs.
+    header = [(_("rank"), 10), (_("pair"), 23), (_("its count"), 22)]
     return paper.grid([*header, *((f"{w} × {n}", 31) for w, n in problem.counts.items())], rows, 13)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
+from tokenbook.locale import _
 from tokenbook.pipeline.spelling import spell
 from tokenbook.views.kit.html import Html, join, tag
 from tokenbook.vocabulary import Piece
@@ -10,7 +11,7 @@ from tokenbook.vocabulary import Piece
 Answer = Callable[..., Html]
 
 
-def leave_blank(*_: object) -> Html:
+def leave_blank(*_children: object) -> Html:
     return Html()
 
 
@@ -19,12 +20,15 @@ def fill_in(*children: object) -> Html:
 
 
 def sheet(title: str, label: str, body: Html) -> Html:
-    name = tag("span", "Name", blank(Html(), 62))
-    return page(tag("h1", title), name, tag("b", f"Sheet {label}"), body=body)
+    # Translators: Before the line on which a student writes their name.
+    name = tag("span", _("Name"), blank(Html(), 62))
+    return page(tag("h1", title), name, tag("b", _("Sheet {label}", label=label)), body=body)
 
 
 def key(title: str, label: str, body: Html) -> Html:
-    return page(tag("h1", title), tag("b", f"KEY to sheet {label}", class_="ws-key"), body=body)
+    # Translators: A key is a worksheet with its answers filled in.
+    stamp = tag("b", _("KEY to sheet {label}", label=label), class_="ws-key")
+    return page(tag("h1", title), stamp, body=body)
 
 
 def span_of(numbers: Collection[int]) -> str:
@@ -35,9 +39,10 @@ def documents(
     name: str, title: str, sheets: Iterable[Html], keys: Iterable[Html]
 ) -> dict[str, str]:
     """By file name. Only `sheets/` is for the students."""
+    key_title = _("Key: {title}", title=title)
     return {
         f"sheets/{name}.html": join(sheets).needs("worksheet.css").page(title),
-        f"keys/{name}-key.html": join(keys).needs("worksheet.css").page(f"Key: {title}"),
+        f"keys/{name}-key.html": join(keys).needs("worksheet.css").page(key_title),
     }
 
 

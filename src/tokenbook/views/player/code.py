@@ -5,23 +5,28 @@ import re
 from functools import cache
 from textwrap import dedent
 
+from tokenbook.locale import _
 from tokenbook.reference import bpe
 from tokenbook.views.kit.html import Html, join, note, tag
 
 LOOP = re.compile(r"^( +)while .*\n(?:\1 .*\n)+", re.MULTILINE)
 
 
-@cache
 def training_loop(by: str) -> Html:
     """A line that ends in `# count` is lit in the phase of that name."""
-    loop = LOOP.search(inspect.getsource(bpe.train))
-    assert loop is not None
-    lines = dedent(loop[0]).splitlines()
+    lines = _source()
     listing = tag("div", *map(_line, lines), class_="bp-loop")
-    other_start = note("This code starts from the 256 bytes, and the picture from characters.")
+    other_start = note(_("This code starts from the 256 bytes, and the picture from characters."))
     width = f"--columns:{max(map(len, lines))}"
     body = tag("div", listing, None if by == "byte" else other_start, style=width)
-    return join([tag("h6", f"The training loop of {bpe.__name__}"), body])
+    return join([tag("h6", _("The training loop of {module}", module=bpe.__name__)), body])
+
+
+@cache
+def _source() -> list[str]:
+    loop = LOOP.search(inspect.getsource(bpe.train))
+    assert loop is not None
+    return dedent(loop[0]).splitlines()
 
 
 def _line(line: str) -> Html:

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
 from typing import Any
 
+from tokenbook.locale import _, ngettext, number
 from tokenbook.models.bpe import BPE
-from tokenbook.views.kit.html import Html, join, note, plural, section, tag
-from tokenbook.views.player.element import BARS, PHASES, element, pair_chips, still
+from tokenbook.views.kit.html import Html, join, note, nsentence, section, sentence, tag
+from tokenbook.views.player.element import BARS, element, pair_chips, still, training_phases
 from tokenbook.views.player.recording import Recording, Word, joined
 from tokenbook.views.player.words import replay
 from tokenbook.vocabulary import BYTES, Pair, Piece, Vocabulary
@@ -30,14 +31,22 @@ def merge_comparison(words: Mapping[Any, int], yours: object, expected: Sequence
         agreed += 1
     differs = agreed < max(len(pairs), len(expected))
     if not corpus or agreed > MERGE_LIMIT:
-        rest = f" The first difference is at rank {agreed}." if differs else None
-        return note(f"The first {plural(agreed, 'merge')} agree.", rest)
+        same = ngettext("The first merge agrees.", "The first {n:,} merges agree.", agreed)
+        rest = _("The first difference is at rank {rank}.", rank=agreed) if differs else None
+        return note(join([same, rest], " "))
 
     reference, weights = _replay(corpus, expected[: agreed + 1]), list(words.values())
     recording = Recording({})
-    recording.add_lane("Yours", _replay(corpus[:WORDS_SHOWN], [*filter(None, pairs[: agreed + 1])]))
-    recording.add_lane("The reference", reference[:WORDS_SHOWN])
-    ending = join([f"The two lists agree on all {plural(agreed, 'merge')}."])
+    own = _replay(corpus[:WORDS_SHOWN], [*filter(None, pairs[: agreed + 1])])
+    # Translators: A heading: the words as the learner's own merges cut them.
+    recording.add_lane(_("Yours"), own)
+    # Translators: A heading: the words as the course's solution cuts them.
+    recording.add_lane(_("The reference"), reference[:WORDS_SHOWN])
+    ending = nsentence(
+        "The two lists agree on their one merge.",
+        "The two lists agree on all {n:,} merges.",
+        agreed,
+    )
     for rank in range(agreed + differs):
         counts = _count_pairs(reference, weights, rank)
         right = expected[rank] if rank < len(expected) else None
@@ -46,27 +55,34 @@ def merge_comparison(words: Mapping[Any, int], yours: object, expected: Sequence
         if rank == agreed:
             ending = _verdict(rank, counts, right, mine, theirs[rank:], yours)
 
-    before = section(f"After {plural(agreed, 'shared merge')}", still(recording, reference, agreed))
-    left_out = len(corpus) > WORDS_SHOWN
+    shared = ngettext("After {n:,} shared merge", "After {n:,} shared merges", agreed)
+    before = section(shared, still(recording, reference, agreed))
+    advice = [_("Press Play to watch from the start.")]
+    if len(corpus) > WORDS_SHOWN:
+        advice.append(
+            ngettext(
+                "Showing {shown} of {n:,} word.",
+                "Showing {shown} of {n:,} words.",
+                len(corpus),
+                shown=WORDS_SHOWN,
+            )
+        )
     return element(
-        "Your merges beside the reference",
+        _("Your merges beside the reference"),
         recording,
         join([tag("p", ending), before]),
         reference,
         kind="compare",
-        phases=PHASES,
+        phases=training_phases(),
         differs=differs,
-        tieRule="Both lists take",
-        text=[(n, f"×{count:,}", False) for n, count in enumerate(weights[:WORDS_SHOWN])],
+        tieRule=_("Both lists take {pair}"),
+        text=[(n, f"×{number(count)}", False) for n, count in enumerate(weights[:WORDS_SHOWN])],
         length=_length(reference, weights, 0),
-        opening="Both start from the same words. Count the pairs of neighbours inside each.",
+        opening=_("Both start from the same words. Count the pairs of neighbours inside each."),
         ending=ending,
-        result=note("No difference."),
-        note=note(
-            "Press Play to watch from the start.",
-            f" Showing {WORDS_SHOWN} of {len(corpus):,} words." if left_out else None,
-        ),
-    ).named(f"first difference at rank {agreed}" if differs else "no difference")
+        result=note(_("No difference.")),
+        note=note(join(advice, " ")),
+    ).named(_("first difference at rank {rank}", rank=agreed) if differs else _("no difference"))
 
 
 def _symbols(word: Any, in_bytes: bool) -> list[Piece]:
@@ -131,25 +147,30 @@ def _verdict(
     rest: Sequence[object],
     yours: object,
 ) -> Html:
-    def merges(pair: Pair) -> Html:
-        return join([" merges ", pair_chips(pair), f" (count {counts[pair]:,})"])
-
+    heading = tag("b", _("First difference, at rank {rank}.", rank=rank))
     if not isinstance(yours, list | tuple):
-        own = join([f"Yours is a {type(yours).__name__}, not a list of pairs"])
+        own = sentence("Yours is a {type}, not a list of pairs.", type=type(yours).__name__)
     elif mine:
-        own = join(["Yours", merges(mine)])
+        # Translators: "Yours" is the learner's trainer. The count is how often the pair occurs.
+        own = sentence(
+            "Yours merges {pair} (count {count:,}).", pair=pair_chips(mine), count=counts[mine]
+        )
     elif rest:
-        own = join(["Yours has ", tag("code", _describe(rest[0])), ", which is not two symbols"])
+        own = sentence(
+            "Yours has {value}, which is not two symbols.", value=tag("code", _describe(rest[0]))
+        )
     else:
-        own = join(["Yours has stopped"])
-    reference = merges(right) if right else " has stopped"
-    tie = (
-        " It is a tie, so the tie rule decides."
-        if mine and right and counts[mine] == counts[right]
-        else ""
-    )
-    heading = tag("b", f"First difference, at rank {rank}.")
-    return join([heading, " ", own, ", but the reference", reference, ".", tie])
+        own = sentence("Yours has stopped.")
+    reference = sentence("The reference has stopped.")
+    if right:
+        reference = sentence(
+            "The reference merges {pair} (count {count:,}).",
+            pair=pair_chips(right),
+            count=counts[right],
+        )
+    is_tie = mine and right and counts[mine] == counts[right]
+    tie = _("It is a tie, so the tie rule decides.") if is_tie else None
+    return join([heading, own, reference, tie], " ")
 
 
 def _describe(value: object) -> str:

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
+from tokenbook.locale import _, pgettext
 from tokenbook.views.kit.chips import chip, chip_row
 from tokenbook.views.kit.html import Html, join, note
 from tokenbook.views.kit.stepper import PLAYING, playing
@@ -13,7 +13,6 @@ from tokenbook.vocabulary import Pair, Piece
 BARS = 8
 STORYBOARD_ROWS = 8
 STORYBOARD_CHIPS = 60
-PHASES = ["Count", "Pick", "Merge", "Add"]
 STYLES = ["player", "stage", "panels", "tree"]
 SCRIPTS = [
     *("helpers", "recording", "word", "stage", "bars", "merges", "chart", "inspector", "captions"),
@@ -39,7 +38,7 @@ def element(
     opening = [symbol for word in words[:20] for symbol in word.symbols[:200]]
     data = {"barLimit": BARS, "direction": direction(opening), **recording.data()}
     data |= {key: each.markup if isinstance(each, Html) else each for key, each in script.items()}
-    hint = note("Run the notebook, or let this page run scripts, to see this as an animation.")
+    hint = note(_("Run the notebook, or let this page run scripts, to see this as an animation."))
     return playing(
         "tb-player",
         label,
@@ -50,6 +49,16 @@ def element(
     )
 
 
+def training_phases() -> list[str]:
+    return [
+        # Translators: The phases are verbs on four small buttons, which share a phone's width.
+        pgettext("phase", "Count"),
+        pgettext("phase", "Pick"),
+        pgettext("phase", "Merge"),
+        pgettext("phase", "Add"),
+    ]
+
+
 def pair_chips(pair: Pair) -> Html:
     return join(map(short_chip, pair), " ")
 
@@ -58,7 +67,6 @@ def merge_chips(pair: Pair, rank: int) -> Html:
     return join([pair_chips(pair), " → ", short_chip(joined(pair), rank)])
 
 
-@lru_cache(maxsize=1024)
 def short_chip(piece: Piece, rank: int | None = None) -> Html:
     return chip(piece, colour=rank, state="plain" if rank is None else None)
 

@@ -6,11 +6,12 @@ from functools import cache
 from itertools import compress, pairwise
 from typing import NamedTuple
 
+from tokenbook.locale import _, ngettext, pgettext
 from tokenbook.models.bpe import BPE
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.chips import chips, dropped_note
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, join, note, plural, section, stats
+from tokenbook.views.kit.html import Html, join, note, section, stats
 from tokenbook.views.kit.result import result
 from tokenbook.views.kit.table import table
 from tokenbook.views.player.element import BARS, STORYBOARD_ROWS, element, merge_chips, still
@@ -36,11 +37,13 @@ def encoding_player(tokenizer: Tokenizer, text: str | Excerpt, *, large: bool = 
     shown = whole.opening(EXCERPT_BYTES)
     by_rank, layout = bpe_words(tokenizer, shown)
     symbols = [word.symbols for word in by_rank]
-    copies = Counter(number for number, _, _ in layout)
+    copies = Counter(number for number, _sign, _ends_line in layout)
     start = length = sum(len(symbols[number]) * n for number, n in copies.items())
     dropped = dropped_note(whole.dropped(tokenizer))
     if not start:
-        return (dropped or note("There is no text to encode.")).named("encoding player: no text")
+        return (dropped or note(_("There is no text to encode."))).named(
+            _("encoding player: no text")
+        )
 
     recording = Recording(piece_ids(tokenizer))
     joins: list[list[Join]] = [[] for _ in symbols]
@@ -56,46 +59,63 @@ def encoding_player(tokenizer: Tokenizer, text: str | Excerpt, *, large: bool = 
     for pair, rank in sorted(rules.items(), key=lambda rule: rule[1]):
         recording.add_rule(pair, rank)
     words = list(map(Word, symbols, joins))
-    recording.add_lane("The text, with the rank of each pair that has one", words)
+    recording.add_lane(_("The text, with the rank of each pair that has one"), words)
 
-    in_order = [words[number] for number, _, _ in layout]
+    in_order = [words[number] for number, _sign, _ends_line in layout]
     pieces = [piece for word in in_order for piece in word.after(len(rounds))]
     ids = [recording.ids[piece] for piece in pieces]
     remarks = join([shown.caveat(whole), dropped])
+    opening = ngettext("At the start: {n:,} symbol", "At the start: {n:,} symbols", start)
+    closing = ngettext("In the end: {n:,} token", "In the end: {n:,} tokens", length)
+    header = [_("rank"), _("merge"), _("tokens left")]
     storyboard = join(
         [
-            section(f"At the start: {plural(start, 'symbol')}", still(recording, in_order, 0)),
-            table(rows, ["rank", "merge", "tokens left"], limit=STORYBOARD_ROWS) if rows else None,
-            section(f"In the end: {plural(length, 'token')}", chips(pieces, ids)),
+            section(opening, still(recording, in_order, 0)),
+            table(rows, header, limit=STORYBOARD_ROWS) if rows else None,
+            section(closing, chips(pieces, ids)),
             remarks,
         ]
     )
-    figures = {
-        "symbol{s} at the start": start,
-        "merge{s} applied": len(rounds),
-        "merge{s} that lost a symbol to a lower rank (✗)": len(
-            rules.keys() - {r.pair for r in rounds}
-        ),
-        "token{s}": length,
-    }
-    summary = stats({name.format(s="s" * (n != 1)): n for name, n in figures.items()})
+    summary = _figures(start, len(rounds), len(rules.keys() - {r.pair for r in rounds}), length)
     if shown != whole:
-        summary = section("All of the text", *result(tokenizer, whole))
+        summary = section(_("All of the text"), *result(tokenizer, whole))
+    merges = ngettext("{n:,} merge", "{n:,} merges", len(rounds))
+    tokens = ngettext("{n:,} token", "{n:,} tokens", length)
     return element(
-        "BPE encoding",
+        _("BPE encoding"),
         recording,
         storyboard,
         words,
         large=large,
         kind="encode",
-        phases=["Look up", "Pick", "Merge"],
+        phases=[
+            pgettext("phase", "Look up"),
+            pgettext("phase", "Pick"),
+            pgettext("phase", "Merge"),
+        ],
         text=layout,
         length=start,
-        opening="Look up each pair of neighbours in the merge list. Nothing is counted.",
-        ending="Done: no pair that is left has a rank. Under each token is its id.",
+        opening=_("Look up each pair of neighbours in the merge list. Nothing is counted."),
+        ending=_("Done: no pair that is left has a rank. Under each token is its id."),
         result=summary,
         note=remarks,
-    ).named(f"encoding player: {plural(len(rounds), 'merge')}, {plural(length, 'token')}")
+    ).named(_("encoding player: {merges}, {tokens}", merges=merges, tokens=tokens))
+
+
+def _figures(start: int, applied: int, lost: int, end: int) -> Html:
+    return stats(
+        {
+            # Translators: Each of these labels follows a large number.
+            ngettext("symbol at the start", "symbols at the start", start): start,
+            ngettext("merge applied", "merges applied", applied): applied,
+            ngettext(
+                "merge that lost a symbol to a lower rank (✗)",
+                "merges that lost a symbol to a lower rank (✗)",
+                lost,
+            ): lost,
+            ngettext("token", "tokens", end): end,
+        }
+    )
 
 
 def _rounds(model: BPE, words: Sequence[Word]) -> Iterator[Round]:

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.models.steps import Ties
 from tokenbook.pipeline.stages import Pipeline
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, join, note, noun_for, plural, section, stats
+from tokenbook.views.kit.html import Html, join, note, section, stats
 from tokenbook.views.kit.table import table
 from tokenbook.views.player.code import training_loop
 from tokenbook.views.player.element import (
-    PHASES,
     STORYBOARD_ROWS,
     element,
     merge_chips,
     pair_chips,
     still,
+    training_phases,
 )
 from tokenbook.views.player.recording import Recording
 from tokenbook.views.player.runs import Step, Trainer, learners_run, library_run
@@ -22,12 +23,12 @@ from tokenbook.views.player.words import Words, bpe_words
 
 METHODS = {"character": "char-bpe", "byte": "bpe"}
 OPENINGS = {
-    "character": "Each character starts as a token, and ␣ ends a word.",
-    "byte": "Each byte starts as a token.",
+    "character": N_("Each character starts as a token, and ␣ ends a word."),
+    "byte": N_("Each byte starts as a token."),
 }
 TIE_RULES = {
-    "smallest": "The one that sorts first wins:",
-    "largest": "The one that sorts last wins:",
+    "smallest": N_("The one that sorts first wins: {pair}"),
+    "largest": N_("The one that sorts last wins: {pair}"),
 }
 TEXT_LIMIT = 2_000_000  # characters
 MERGE_LIMIT = 1000
@@ -60,43 +61,47 @@ def merge_player(
     shown = whole.opening(EXCERPT_BYTES)
     words = bpe_words(tokenizer, shown)
     if not words.layout:
-        return note("There is no text to train on.").named("merge player: no text")
+        return note(_("There is no text to train on.")).named(_("merge player: no text"))
 
     words = words._replace(distinct=[word.shortened(LONGEST_WORD) for word in words.distinct])
     recording = Recording(model.vocabulary.ids)
-    _record(recording, "The corpus" if shown == whole else "The start of the corpus", words, steps)
+    title = _("The corpus") if shown == whole else _("The start of the corpus")
+    _record(recording, title, words, steps)
 
     normalized = Pipeline(tokenizer.normalizers, [], []).normalize(text)
     start = len(normalized.encode() if model.byte_level else normalized)
     end = steps[-1].length if steps else start
-    why = "No pairs are left" if len(steps) < merges else "That is as many as you asked for"
-    why = "Your trainer stopped here" if trainer and len(steps) < merges else why
-    ending = join([f"Done after {plural(len(steps), 'merge')}. {why}."])
     caveat = shown.caveat(
-        whole, "Trained on the whole text, and all counts are of the whole text. "
+        whole, _("Trained on the whole text, and all counts are of the whole text.") + " "
     )
     in_order, loop = words.in_order(), None if trainer else training_loop(by)
+    opening = ngettext("At the start: {n:,} token", "At the start: {n:,} tokens", start)
+    tokens = ngettext("{n:,} token", "{n:,} tokens", end)
+    closing = ngettext(
+        # Translators: {tokens} is a count with its noun, such as "16 tokens".
+        "After {n:,} merge: {tokens}",
+        "After {n:,} merges: {tokens}",
+        len(steps),
+        tokens=tokens,
+    )
     storyboard = join(
         [
-            section(f"At the start: {plural(start, 'token')}", still(recording, in_order, 0)),
+            section(opening, still(recording, in_order, 0)),
             loop if code else None,
             _merge_table(steps),
-            section(
-                f"After {plural(len(steps), 'merge')}: {plural(end, 'token')}",
-                still(recording, in_order, len(steps)),
-            ),
+            section(closing, still(recording, in_order, len(steps))),
             caveat,
         ]
     )
-    tied = sum(step.is_tie for step in steps)
-    figures: dict[str, object] = {
-        f"{noun_for(start, 'token')} at the start": start,
-        f"{noun_for(end, 'token')} now": end,
-        "entries in the vocabulary": tokenizer.vocab_size,
-        f"{noun_for(tied, 'merge')} decided by a tie": tied,
-    }
+    summary = ngettext(
+        "merge player: {n:,} merge, from {start:,} to {end:,} tokens",
+        "merge player: {n:,} merges, from {start:,} to {end:,} tokens",
+        len(steps),
+        start=start,
+        end=end,
+    )
     return element(
-        "BPE training",
+        _("BPE training"),
         recording,
         storyboard,
         words.distinct,
@@ -104,16 +109,37 @@ def merge_player(
         shows_code=code,
         code=loop,
         kind="train",
-        phases=PHASES,
+        phases=training_phases(),
         text=words.layout,
-        tieRule="Your trainer takes" if trainer else TIE_RULES[ties],
+        tieRule=_("Your trainer takes {pair}") if trainer else _(TIE_RULES[ties]),
         length=start,
         alphabet=tokenizer.vocab_size - len(steps),
-        opening=f"{OPENINGS[by]} Count the pairs of neighbours inside each word.",
-        ending=ending,
-        result=stats(figures),
+        opening=join([_(OPENINGS[by]), _("Count the pairs of neighbours inside each word.")], " "),
+        ending=_ending(len(steps), merges, is_learners=bool(trainer)),
+        result=_figures(start, end, tokenizer.vocab_size, sum(step.is_tie for step in steps)),
         note=caveat or "",
-    ).named(f"merge player: {plural(len(steps), 'merge')}, from {start:,} to {end:,} tokens")
+    ).named(summary)
+
+
+def _ending(made: int, wanted: int, *, is_learners: bool) -> Html:
+    if made == wanted:
+        # Translators: As many merges.
+        why = _("That is as many as you asked for.")
+    else:
+        why = _("Your trainer stopped here.") if is_learners else _("No pairs are left.")
+    return join([ngettext("Done after {n:,} merge.", "Done after {n:,} merges.", made), why], " ")
+
+
+def _figures(start: int, end: int, size: int, tied: int) -> Html:
+    return stats(
+        {
+            # Translators: Each of these labels follows a large number.
+            ngettext("token at the start", "tokens at the start", start): start,
+            ngettext("token now", "tokens now", end): end,
+            ngettext("entry in the vocabulary", "entries in the vocabulary", size): size,
+            ngettext("merge decided by a tie", "merges decided by a tie", tied): tied,
+        }
+    )
 
 
 def _record(recording: Recording, title: str, words: Words, steps: Sequence[Step]) -> None:
@@ -131,9 +157,21 @@ def _check(text: str, merges: int, by: str) -> None:
     if by not in METHODS:
         raise ValueError(f"by must be 'character' or 'byte', not {by!r}")
     if len(text) > TEXT_LIMIT:
-        raise ValueError(f"the player takes up to {TEXT_LIMIT:,} characters, not {len(text):,}")
+        raise ValueError(
+            _(
+                "the player takes up to {most:,} characters, not {given:,}",
+                most=TEXT_LIMIT,
+                given=len(text),
+            )
+        )
     if not 0 <= merges <= MERGE_LIMIT:
-        raise ValueError(f"the player shows from 0 to {MERGE_LIMIT:,} merges, not {merges:,}")
+        raise ValueError(
+            _(
+                "the player shows from 0 to {most:,} merges, not {given:,}",
+                most=MERGE_LIMIT,
+                given=merges,
+            )
+        )
 
 
 def _merge_table(steps: Sequence[Step]) -> Html | None:
@@ -147,7 +185,7 @@ def _merge_table(steps: Sequence[Step]) -> Html | None:
         )
         for rank, step in enumerate(steps[:STORYBOARD_ROWS])
     ]
-    header = ["rank", "merge", "count", "won a tie against", "tokens left"]
+    header = [_("rank"), _("merge"), _("count"), _("won a tie against"), _("tokens left")]
     rest = len(steps) - len(rows)
-    more = note(f"… and {plural(rest, 'more merge')}.") if rest else None
-    return join([table(rows, header), more]) if rows else None
+    more = ngettext("… and {n:,} more merge.", "… and {n:,} more merges.", rest)
+    return join([table(rows, header), note(more) if rest else None]) if rows else None

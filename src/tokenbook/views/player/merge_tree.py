@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
+from tokenbook.locale import _, ngettext
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.chips import chip, dropped_note
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, join, note, plural, tag
+from tokenbook.views.kit.html import Html, join, note, tag
 from tokenbook.views.player.recording import direction, joined
 from tokenbook.views.player.words import bpe_words, piece_ids
 from tokenbook.vocabulary import Pair, Piece
@@ -19,10 +20,11 @@ def merge_tree(tokenizer: Tokenizer, text: str) -> Html:
     shown = whole.opening(EXCERPT_BYTES)
     words, dropped = bpe_words(tokenizer, shown), dropped_note(whole.dropped(tokenizer))
     tokens = [token.piece for token in shown.tokens(tokenizer)]
+    summary = ngettext("{n:,} merge tree", "{n:,} merge trees", len(tokens))
     if not tokens:
-        return join([note("No tokens."), dropped]).named("0 merge trees")
+        return join([note(_("No tokens.")), dropped]).named(summary)
     joins = (each for word in words.distinct for each in word.joins)
-    origins = {joined(pair): (rank, pair) for rank, _, pair in joins}
+    origins = {joined(pair): (rank, pair) for rank, _boundary, pair in joins}
     ids = piece_ids(tokenizer)
     # Digits and Latin letters run from left to right even inside an Arabic text.
     trees = (
@@ -30,9 +32,11 @@ def merge_tree(tokenizer: Tokenizer, text: str) -> Html:
         for t in tokens
     )
     forest = tag("div", *trees, class_="bp-trees tb-scroll", dir=direction(tokens))
-    key = note("Each token stands above the pair that made it. The numbers are the merges' ranks.")
+    key = note(
+        _("Each token stands above the pair that made it. The numbers are the merges' ranks.")
+    )
     view = join([forest, key, shown.caveat(whole), dropped]).needs("tree.css")
-    return view.named(plural(len(tokens), "merge tree"))
+    return view.named(summary)
 
 
 def _branch(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import regex
 
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.models.bpe import BPE
 from tokenbook.models.steps import Ties
 from tokenbook.reference import bpe
@@ -17,6 +18,14 @@ from tokenbook.views.player.element import BARS
 from tokenbook.vocabulary import BYTES, Pair, Vocabulary
 
 Trainer = Callable[[dict[str, int], int], object]  # from word counts, that many merges of bytes
+
+REPEATED = N_("The trainer's merge of rank {rank}, {merge}, has been made before.")
+UNMADE = N_(
+    "The trainer's merge of rank {rank}, {merge}, has a piece that no earlier merge has made."
+)
+NO_PAIR = N_(
+    "The trainer's merge of rank {rank}, {merge}, is not a pair of bytes such as (b'l', b'o')."
+)
 
 
 class Step(NamedTuple):
@@ -42,7 +51,7 @@ def learners_run(text: str, trainer: Trainer, most: int) -> tuple[Tokenizer, lis
     """The merges are the trainer's, right or wrong. The counts are the text's."""
     merges = _checked(trainer(dict(Counter(regex.findall(bpe.PATTERN, text))), most), most)
     vocabulary = Vocabulary([*BYTES, *(left + right for left, right in merges)])
-    untrained, _ = train_with_steps("", merges=0)
+    untrained, _steps = train_with_steps("", merges=0)
     tokenizer = replace(untrained, model=BPE(vocabulary, merges, byte_level=True))
     return tokenizer, list(_counted(text, merges))
 
@@ -60,21 +69,30 @@ def _counted(text: str, merges: list[bpe.Pair]) -> Iterator[Step]:
 
 def _checked(result: object, most: int) -> list[bpe.Pair]:
     if not isinstance(result, list | tuple):
-        raise ValueError(f"The trainer must return a list of pairs, not {reprlib.repr(result)}.")
+        shown = reprlib.repr(result)
+        raise ValueError(_("The trainer must return a list of pairs, not {result}.", result=shown))
     if len(result) > most:
-        raise ValueError(f"The trainer was asked for {most:,} merges, and made {len(result):,}.")
+        raise ValueError(
+            ngettext(
+                "The trainer was asked for {n:,} merge, and made {made:,}.",
+                "The trainer was asked for {n:,} merges, and made {made:,}.",
+                most,
+                made=len(result),
+            )
+        )
     known: set[bytes] = set(BYTES)
     merges: list[bpe.Pair] = []
     for rank, merge in enumerate(result):
-        name = f"The trainer's merge of rank {rank}, {reprlib.repr(merge)},"
         match merge:
             case [bytes(left), bytes(right)] if (left, right) in merges:
-                raise ValueError(f"{name} has been made before.")
+                fault = REPEATED
             case [bytes(left), bytes(right)] if {left, right} <= known:
                 merges.append((left, right))
                 known.add(left + right)
+                continue
             case [bytes(), bytes()]:
-                raise ValueError(f"{name} has a piece that no earlier merge has made.")
+                fault = UNMADE
             case _:
-                raise ValueError(f"{name} is not a pair of bytes such as (b'l', b'o').")
+                fault = NO_PAIR
+        raise ValueError(_(fault, rank=rank, merge=reprlib.repr(merge)))
     return merges

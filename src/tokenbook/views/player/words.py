@@ -6,6 +6,7 @@ from copy import copy
 from itertools import accumulate
 from typing import NamedTuple
 
+from tokenbook.locale import _, label
 from tokenbook.models.bpe import BPE
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.excerpt import CutWord, Excerpt
@@ -50,7 +51,8 @@ def replay(model: BPE, symbols: Sequence[Piece]) -> Word:
 
 def bpe_model(tokenizer: Tokenizer) -> BPE:
     if not isinstance(tokenizer.text_model, BPE):
-        raise ValueError(f"{tokenizer.name} is not a BPE tokenizer, so it has no merges to show")
+        name = label(tokenizer.name)
+        raise ValueError(_("{name} is not a BPE tokenizer, so it has no merges to show", name=name))
     return tokenizer.text_model
 
 

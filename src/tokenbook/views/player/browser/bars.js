@@ -1,8 +1,23 @@
 // The leading pairs of a step, as bars. In predict mode they are the answers to choose from.
 const player = (tokenbook.player ??= {});
+const { _, number } = tokenbook;
+const TAGS = {
+  // Translators: A short tag on a pair's bar: the learner's own code chose this pair.
+  yours: _("yours"),
+  // Translators: A short tag on a pair's bar: the course's solution chose this pair.
+  reference: _("reference"),
+  // Translators: A short tag on a pair's bar.
+  wins: _("wins"),
+  // Translators: A short tag on a pair's bar, of up to 16 letters.
+  "wins the tie": _("wins the tie"),
+  // Translators: A short tag on a pair's bar: it has the same count as the winner.
+  tied: _("tied"),
+  // Translators: A short tag on a pair's bar.
+  "your guess": _("your guess"),
+};
 
 player.bars = (recording, { onPoint, onChoose }) => {
-  const title = recording.kind === "encode" ? "Pairs with the lowest ranks" : "Most frequent pairs";
+  const title = recording.kind === "encode" ? _("Pairs with the lowest ranks") : _("Most frequent pairs");
   const element = player.element(`<section class="bp-bars"><h6></h6><div></div></section>`);
   const [heading, list] = element.children;
   let before = new Map(); // where each pair stood last time, so that it can glide from there
@@ -23,7 +38,7 @@ player.bars = (recording, { onPoint, onChoose }) => {
     // In the order of their spelling, which gives nothing away.
     const spelling = ([left, right]) => recording.pieces[left].bytes + recording.pieces[right].bytes;
     const options = step.bars.toSorted((a, b) => (spelling(a) < spelling(b) ? -1 : 1));
-    heading.textContent = "Which pair is merged next?";
+    heading.textContent = _("Which pair is merged next?");
     list.replaceChildren(...options.map((bar, n) => Object.assign(
       player.element(`<button type="button" class="bp-row"><small>${n + 1}</small>${recording.pair(bar)}</button>`),
       { bar, onclick: () => onChoose(bar) },
@@ -37,7 +52,7 @@ player.bars = (recording, { onPoint, onChoose }) => {
     const now = new Map();
     list.replaceChildren(...step.bars.map((bar, place) => {
       const width = recording.kind === "encode" ? 0 : bar[2] / top;
-      const value = recording.kind === "encode" ? `rank ${bar[2]}` : player.number(bar[2]);
+      const value = recording.kind === "encode" ? _("rank {rank}", { rank: bar[2] }) : number(bar[2]);
       const row = player.element(
         `<div class="bp-row">${recording.pair(bar)}<span class="bp-track">`
         + `<span style="scale:${width} 1"></span><em></em></span><b>${value}</b></div>`,
@@ -60,12 +75,14 @@ player.bars = (recording, { onPoint, onChoose }) => {
   function drawTags(step, isDecided, guess) {
     for (const row of list.children) {
       const tag = isDecided ? tagOf(step, row.bar, guess) : "";
-      if (tag !== (row.dataset.tag ?? "")) row.querySelector("em").textContent = row.dataset.tag = tag;
+      if (tag === (row.dataset.tag ?? "")) continue;
+      row.dataset.tag = tag;
+      row.querySelector("em").textContent = TAGS[tag] ?? "";
     }
   }
 
   function drawResult() {
-    heading.textContent = "The result";
+    heading.textContent = _("The result");
     list.innerHTML = recording.result;
   }
 
@@ -85,5 +102,5 @@ player.bars = (recording, { onPoint, onChoose }) => {
   list.addEventListener("pointerover", point);
   list.addEventListener("focusin", point);
   list.addEventListener("pointerleave", () => onPoint());
-  return { element, draw, choose: (number) => list.querySelectorAll("button")[number - 1]?.click() };
+  return { element, draw, choose: (n) => list.querySelectorAll("button")[n - 1]?.click() };
 };

@@ -1,8 +1,6 @@
 // Small tools that the player's panels share.
 const player = (tokenbook.player ??= {});
 
-player.number = (value) => value.toLocaleString("en");
-player.plural = (count, noun) => `${player.number(count)} ${noun}${count === 1 ? "" : "s"}`;
 player.isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 const template = document.createElement("template");

@@ -1,5 +1,6 @@
 // One token up close: its id, its bytes, and the tree of merges that built it.
 const player = (tokenbook.player ??= {});
+const { _ } = tokenbook;
 const MOST_LEAVES = 24; // more than these never fit the box
 const SMALLEST = 0.7; // the least zoom at which the tree can be read
 
@@ -41,17 +42,17 @@ player.inspector = (recording) => {
     if (piece === shown) return;
     shown = piece;
     const { id, bytes, parts } = recording.pieces[piece];
-    heading.textContent = parts.length ? "Merge tree, with ranks" : "A starting symbol";
-    facts.innerHTML = `${id === null ? "" : `id <b>${id}</b> · `}bytes <code>${bytes}</code>`;
+    heading.textContent = parts.length ? _("Merge tree, with ranks") : _("A starting symbol");
+    facts.innerHTML = id === null ? _("bytes <code>{bytes}</code>", { bytes }) : _("id <b>{id}</b> · bytes <code>{bytes}</code>", { id, bytes });
     facts.title = facts.textContent;
     drawTree();
   }
 
   function clear() {
     shown = null;
-    heading.textContent = "Merge tree";
+    heading.textContent = _("Merge tree");
     facts.textContent = "";
-    box.innerHTML = '<p class="tb-note">Point at any token to see its id, its bytes and the merges that built it.</p>';
+    box.innerHTML = `<p class="tb-note">${_("Point at any token to see its id, its bytes and the merges that built it.")}</p>`;
   }
 
   box.onclick = ({ target }) => target.closest(".tb-chip") && show(Number(target.closest(".tb-chip").dataset.piece));

@@ -1,9 +1,10 @@
 // The merge list. Training writes it row by row; encoding reads it from the top down.
 const player = (tokenbook.player ??= {});
+const { _ } = tokenbook;
 const TITLES = {
-  train: "Merge list and new vocabulary",
-  encode: "Merges that match this text",
-  compare: "Merges that both lists share",
+  train: _("Merge list and new vocabulary"),
+  encode: _("Merges that match this text"),
+  compare: _("Merges that both lists share"),
 };
 
 player.mergeList = (recording, onJump) => {
@@ -11,12 +12,14 @@ player.mergeList = (recording, onJump) => {
   const element = player.element(`
     <section class="bp-merges"><h6>${TITLES[recording.kind]}</h6>
       <div class="bp-row bp-heads">
-        <small>rank</small><span>pair → token</span><small>${recording.kind === "compare" ? "" : "id"}</small>
+        <small>${_("rank")}</small><span>${_("pair → token")}</span><small>${recording.kind === "compare" ? "" : _("id")}</small>
       </div>
-      <div class="bp-list" tabindex="0" role="group" aria-label="${TITLES[recording.kind]}"><div data-empty="No merges${isFixed ? "" : " yet"}."></div></div>
+      <div class="bp-list" tabindex="0" role="group"><div></div></div>
     </section>`);
   const list = element.lastElementChild;
   const sheet = list.firstChild;
+  list.setAttribute("aria-label", TITLES[recording.kind]);
+  sheet.dataset.empty = isFixed ? _("No merges.") : _("No merges yet.");
   const stepOf = new Map(recording.steps.map((step, index) => [String(step.pair), index]));
   const rules = (isFixed ? recording.rules : recording.steps.map((step, rank) => [...step.pair ?? [], rank, step.token]))
     .map(([left, right, rank, token]) => ({ pair: [left, right], rank, token, step: stepOf.get(`${left},${right}`) }));

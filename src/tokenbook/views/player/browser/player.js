@@ -1,5 +1,6 @@
 // <tb-player> lays out the panels, and keeps them all at the same moment of its recording.
 const player = (tokenbook.player ??= {});
+const { _, ngettext } = tokenbook;
 const HOLD = { count: 1100, pick: 1400, merge: 1000, add: 1300, end: 1000 }; // milliseconds
 const MOVE = 700;
 
@@ -26,8 +27,9 @@ tokenbook.define("tb-player", (host) => {
   });
   panels.append(...lanes, ...[bars, code, merges, chart, inspector].flatMap((panel) => panel?.element ?? []));
 
-  const predictButton = tokenbook.tool("Predict", "Guess each merge before you see it (P)", predict);
-  const codeButton = tokenbook.tool("Code", "Show the training loop beside the picture (C)", () => showCode(!kept.showsCode));
+  // Translators: A button, which turns on guessing.
+  const predictButton = tokenbook.tool(_("Predict"), _("Guess each merge before you see it (P)"), predict);
+  const codeButton = tokenbook.tool(_("Code"), _("Show the training loop beside the picture (C)"), () => showCode(!kept.showsCode));
   const tools = tokenbook.presenting(host, () => original.replace(/data-code="\w+"/, `data-code="${kept.showsCode}"`));
   if (code) tools.element.prepend(codeButton);
   if (recording.kind !== "compare") tools.element.prepend(predictButton);
@@ -39,7 +41,9 @@ tokenbook.define("tb-player", (host) => {
       const { phase } = recording.moment(position);
       return HOLD[phase] * (kept.predicts && phase === "pick" ? 2 : 1); // time to read the verdict
     },
-    label: (position) => `${recording.moment(position).done} of ${player.plural(recording.steps.length, "merge")}`,
+    label: (position) => (
+      ngettext("{done:,} of {n:,} merge", "{done:,} of {n:,} merges", recording.steps.length, recording.moment(position))
+    ),
     show,
     keys: {
       ...tools.keys,
@@ -114,7 +118,7 @@ tokenbook.define("tb-player", (host) => {
   function drawScore() {
     const right = [...guesses].filter(([index, bar]) => bar[2] === recording.steps[index].value).length;
     predictButton.setAttribute("aria-pressed", Boolean(kept.predicts));
-    find(".bp-score").textContent = kept.predicts ? `Score: ${right} of ${guesses.size}` : "";
+    find(".bp-score").textContent = kept.predicts ? _("Score: {right} of {asked}", { right, asked: guesses.size }) : "";
   }
 
   function predict() {
