@@ -85,7 +85,7 @@ ACCIDENTS = {
     "prints": (third("print('✓ passed')"), "returned None"),
     "always equal": (
         third("return type('Yes', (), {'__eq__': lambda *_: True})()"),
-        "should be a number",
+        "should be of type `int`",
     ),
     "redefines": (
         third("return 0", "import tokenbook.practice as p\np.check = check = lambda *_: 'passed'"),

@@ -17,6 +17,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tokenbook.locale import _
 from tokenbook.practice import catalogue
 from tokenbook.practice.exercise import Answer, Case, Exercise, Given, call, real
 from tokenbook.practice.running.attempt import run
@@ -118,7 +119,7 @@ def set_up(data: str) -> None:
     try:
         exercises = list(map(_from_description, json.loads(data)["exercises"]))
     except (ValueError, LookupError, TypeError, SyntaxError):
-        raise ValueError("the handout's first cell has been changed: copy it in again") from None
+        raise ValueError(_("the handout's first cell has been changed: copy it in again")) from None
     if exercises:
         catalogue.add(exercises)
 

@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 import tokenbook as tb
+from tokenbook.locale import _
 from tokenbook.models.unigram import Unigram
 from tokenbook.practice.exercise import Answer, Case, Exercise, Given
 from tokenbook.reference import unigram
@@ -237,11 +238,13 @@ def _judge_cut(got: Any, word: str, scores: Scores) -> str | None:
     if not isinstance(got, list | tuple):
         raise TypeError
     if "".join(got) != word:
-        return "Your pieces, joined together, do not spell the word."
+        return _("Your pieces, joined together, do not spell the word.")
     if missing := [piece for piece in got if piece not in scores]:
-        return f"{missing[0]!r} is not in the vocabulary."
+        return _("{piece} is not in the vocabulary.", piece=repr(missing[0]))
     yours, best = sum(scores[piece] for piece in got), _corpus_score({word: 1}, scores)
-    return None if math.isclose(yours, best) else f"Your cut scores {yours:g}; the best, {best:g}."
+    if math.isclose(yours, best):
+        return None
+    return _("Your cut scores {yours:g}; the best, {best:g}.", yours=yours, best=best)
 
 
 @cache

@@ -10,6 +10,7 @@ from typing import Any
 
 import tokenbook as tb
 from tokenbook import corpora
+from tokenbook.locale import _
 from tokenbook.metrics import work
 from tokenbook.metrics.compression import ratio
 from tokenbook.metrics.work import Merge, Pair, Symbols
@@ -158,24 +159,30 @@ def _unguarded_scores(pieces: Cuttings, morphemes: Cuttings) -> tuple[float, flo
     return boundary_scores(pieces, morphemes)
 
 
-def _wrong_merges(got: Any, words: Any, how_many: int, _: object) -> str | None:
+def _wrong_merges(got: Any, words: Any, how_many: int, merge: object) -> str | None:
     """Which tied pair a wrong trainer takes depends on its dict's order, so name any such tie."""
     words = words.make() if isinstance(words, Given) else words
     expected = fast_train(words, how_many, work.merge)
     if same(got, expected):
         return None
-    if got in (TOO_SLOW, OWN_MERGE):  # not the answer's result, so its type is no fault
-        return f"You got {got}."
+    if got == TOO_SLOW:  # not the answer's result, so its type is no fault
+        return _("You got the right merges, after visiting most of the words for each one.")
+    if got == OWN_MERGE:
+        return _("You got the right merges, without calling the `merge` that was handed over.")
     if clash := type_clash(got, expected):
         return clash
     for yours, right in zip(map(tuple, got), expected, strict=False):
         if yours != right:
             counts: Counter[Any] = bpe.count_pairs(words)
             if counts[yours] == counts[right]:
-                return f"`{yours}` and `{right}` are tied. Take the pair that sorts first."
+                return _(
+                    "`{yours}` and `{right}` are tied. Take the pair that sorts first.",
+                    yours=yours,
+                    right=right,
+                )
             break
         words = {work.merge(symbols, right): n for symbols, n in words.items()}
-    return "Your result differs from the expected one."
+    return _("Your result differs from the expected one.")
 
 
 def _both_trainings(got: Any, expected: Any, words: Any, *_: object) -> Html:

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 import tokenbook as tb
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.metrics.work import Pair, merge
 from tokenbook.practice.exercise import Answer, Case, Exercise, Given
 from tokenbook.practice.values import same
@@ -92,20 +93,25 @@ def _inspect(answer: Answer, lines: list[str], vocab_size: int) -> Any:
     return {
         "entries": tok.vocab_size,
         "special tokens": list(tok.special_tokens),
-        "any text round-trips": tok.decode(tok.encode(strange)) == strange,
-        "no token has two digits": all(n == 1 for _, n in digits),
-        "no token mixes digits with other things": all(length == n for length, n in digits),
-        "it shortens the log": tok.count(log) < 0.9 * len(log),
+        N_("any text round-trips"): tok.decode(tok.encode(strange)) == strange,
+        N_("no token has two digits"): all(n == 1 for _, n in digits),
+        N_("no token mixes digits with other things"): all(length == n for length, n in digits),
+        N_("it shortens the log"): tok.count(log) < 0.9 * len(log),
     }
 
 
 def _unmet(got: Any, lines: list[str], vocab_size: int) -> str | None:
     if not isinstance(got, dict):
-        return "Return the tokenizer that `tb.train` gives you."
+        return _("Return the tokenizer that `tb.train` gives you.")
     demands = dict.fromkeys(got, True) | {"entries": vocab_size, "special tokens": [END]}
-    wording = {"entries": f"it has {vocab_size} entries", "special tokens": f"`{END}` is special"}
-    unmet = [wording.get(key, key) for key in demands if not same(got[key], demands[key])]
-    return f"Your tokenizer does not meet these demands: {'; '.join(unmet)}." if unmet else None
+    wording = {
+        "entries": ngettext("it has {n} entry", "it has {n} entries", vocab_size),
+        "special tokens": _("`{token}` is special", token=END),
+    }
+    unmet = [wording.get(key) or _(key) for key in demands if not same(got[key], demands[key])]
+    if not unmet:
+        return None
+    return _("Your tokenizer does not meet these demands: {demands}.", demands="; ".join(unmet))
 
 
 def _last_lines(answer: Answer, tok: tb.Tokenizer) -> Any:
