@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tokenbook.locale import N_, _, label
+from tokenbook.locale import N_
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.inputs import choice, text_box
 from tokenbook.views.kit.live import Live, live
@@ -20,10 +20,9 @@ PRESETS = {
 
 def encoding_lab(tokenizers: Tokenizer | Mapping[str, Tokenizer], text: str | None = None) -> Live:
     """Type a text, and watch a BPE tokenizer encode it. Given several by name, choose one."""
-    box = text_box(text, presets={_(name): each for name, each in PRESETS.items()}, rows=1)
+    box = text_box(text, presets=PRESETS, rows=1)
     if not isinstance(tokenizers, Mapping):
         return live(lambda text: encoding_player(tokenizers, text), text=box)
     if not tokenizers:
         raise ValueError("give at least one tokenizer")
-    named = {label(name): tokenizer for name, tokenizer in tokenizers.items()}
-    return live(encoding_player, text=box, tokenizer=choice(_("Tokenizer"), named))
+    return live(encoding_player, text=box, tokenizer=choice(N_("Tokenizer"), tokenizers))

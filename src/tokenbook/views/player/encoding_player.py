@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tokenbook.locale import _, ngettext, pgettext
 from tokenbook.models.bpe import BPE
 from tokenbook.tokenizer import Tokenizer
-from tokenbook.views.kit.chips import chips, dropped_note
+from tokenbook.views.kit.chips import chips, dropped_note, token_count
 from tokenbook.views.kit.excerpt import Excerpt
 from tokenbook.views.kit.html import Html, join, note, section, stats
 from tokenbook.views.kit.result import result
@@ -80,7 +80,7 @@ def encoding_player(tokenizer: Tokenizer, text: str | Excerpt, *, large: bool = 
     if shown != whole:
         summary = section(_("All of the text"), *result(tokenizer, whole))
     merges = ngettext("{n:,} merge", "{n:,} merges", len(rounds))
-    tokens = ngettext("{n:,} token", "{n:,} tokens", length)
+    tokens = token_count(length)
     return element(
         _("BPE encoding"),
         recording,

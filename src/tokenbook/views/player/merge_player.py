@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tokenbook.locale import N_, _, ngettext
 from tokenbook.models.steps import Ties
 from tokenbook.pipeline.stages import Pipeline
+from tokenbook.views.kit.chips import token_count
 from tokenbook.views.kit.excerpt import Excerpt
 from tokenbook.views.kit.html import Html, join, note, section, stats
 from tokenbook.views.kit.table import table
@@ -76,13 +77,12 @@ def merge_player(
     )
     in_order, loop = words.in_order(), None if trainer else training_loop(by)
     opening = ngettext("At the start: {n:,} token", "At the start: {n:,} tokens", start)
-    tokens = ngettext("{n:,} token", "{n:,} tokens", end)
     closing = ngettext(
         # Translators: {tokens} is a count with its noun, such as "16 tokens".
         "After {n:,} merge: {tokens}",
         "After {n:,} merges: {tokens}",
         len(steps),
-        tokens=tokens,
+        tokens=token_count(end),
     )
     storyboard = join(
         [
