@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 from facts import facts
+from in_process import tokenbook
 
 import tokenbook as tb
 from tokenbook.course import notebooks, stubs
@@ -146,6 +147,13 @@ OTHERS = {
     },
     "__MACOSX": {f"nested/._{NAME}": "\0"},
 }
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """In this process, which has worked out the exercises' results already."""
+    monkeypatch.chdir(tmp_path)
+    return tokenbook
 
 
 @pytest.fixture(scope="module")

@@ -15,6 +15,8 @@ from tokenbook.practice.running import answers, runner
 from tokenbook.practice.running.attempt import attempt, run
 from tokenbook.practice.verdict import judge
 
+pytestmark = pytest.mark.usefixtures("warm_worker")
+
 COURSE = Path(__file__).parents[2]
 LESSONS = catalogue.notebook_names()
 EXERCISES = catalogue.everything()

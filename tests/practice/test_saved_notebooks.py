@@ -2,18 +2,19 @@
 
 import json
 import shutil
-import subprocess
-import sys
 import textwrap
 from pathlib import Path
 
 import pytest
 from facts import facts
+from in_process import tokenbook
 
 from tokenbook.course import notebooks, stubs
 from tokenbook.practice import catalogue
 from tokenbook.practice.lessons import l04_training_bpe as l04
 from tokenbook.practice.running import answers, limits, processes, runner
+
+pytestmark = pytest.mark.usefixtures("warm_worker")
 
 HERE = Path(__file__).parent
 # Saved by version 0.1.0. Never regenerate it: later releases must still read it.
@@ -49,11 +50,6 @@ def failures(tmp_path):
         return {one.exercise.name: one.reason for one in verdicts if one.status != "passed"}
 
     return failures
-
-
-def tokenbook(*arguments, folder):
-    command = [sys.executable, "-m", "tokenbook", *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
 
 
 def test_order_magics_and_helper_cells_make_no_difference(failures):
