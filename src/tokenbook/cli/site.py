@@ -17,6 +17,14 @@ def site(
     teacher: Annotated[
         bool, typer.Option("--teacher", help="Add the teacher's guide, with its answers.")
     ] = False,
+    lang: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--lang",
+            metavar="LANG",
+            help="An edition to build; may be repeated. The first is at the top. Default: all.",
+        ),
+    ] = None,
 ) -> None:
     """Build the course as a static website in DIR: to read, and to run in the browser.
 
@@ -25,7 +33,7 @@ def site(
     from tokenbook.course.copying import course_folder
     from tokenbook.course.site import build_site
 
-    pages, warnings = build_site(course or course_folder(), folder, teacher=teacher)
+    pages, warnings = build_site(course or course_folder(), folder, languages=lang, teacher=teacher)
     for warning in warnings:
         warn(warning)
     say(f"Wrote {pages} pages. Upload {folder} to a web server, or try it here with:")

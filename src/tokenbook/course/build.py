@@ -9,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
 
+from tokenbook import locale
 from tokenbook.course import notebooks, stubs
 from tokenbook.course.notebooks import Notebook
 from tokenbook.views.kit.availability import fell_short
@@ -49,8 +50,13 @@ def _regenerate(path: Path, solution: Notebook) -> str:
     return f"built exercises/{path.name}"
 
 
-def execute(notebook: Notebook, path: Path) -> Notebook:
-    """Run every cell in a fresh kernel, as if the notebook were at `path`."""
+def execute(notebook: Notebook, path: Path, language: str | None = None) -> Notebook:
+    """Run every cell in a fresh kernel, as if the notebook were at `path`.
+
+    Its views speak `language`, or else that of the copy which `path` is in.
+    """
+    language = language or locale.language_of(path.parent)
+    env = {BUILDING: "1", locale.VARIABLE: language, "JPY_SESSION_NAME": str(path)}
     node = nbformat.from_dict(notebooks.normalise(notebook))
     client = NotebookClient(
         node,
@@ -66,7 +72,7 @@ def execute(notebook: Notebook, path: Path) -> Notebook:
     assert kernel_spec is not None
     kernel_spec.argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     try:
-        client.execute(env={**os.environ, BUILDING: "1"})
+        client.execute(env={**os.environ, **env})
     except CellExecutionError as error:
         number = max(cell.get("execution_count") or 0 for cell in node.cells)
         raise ValueError(f"{path}, code cell {number}: {error.ename}: {error.evalue}") from error

@@ -8,7 +8,6 @@ import importlib
 import io
 import json
 import sys
-import sysconfig
 import zipfile
 from collections.abc import Callable
 from functools import cache, wraps
@@ -18,7 +17,7 @@ from typing import Any
 
 from tokenbook.errors import Unavailable
 
-STOCK = "website.json"  # {"data": [file, ...], "wheels": {module: file}}
+STOCK = "website.json"  # {"data": [file, ...], "wheels": {module: file}, "languages": {code: file}}
 
 
 def download(name: str, what: str, scratch: Path) -> Path:
@@ -49,14 +48,26 @@ class InstallOnImport:
     def find_spec(module: str, *_: object) -> ModuleSpec | None:
         if module not in _stock()["wheels"]:
             return None
-        with zipfile.ZipFile(io.BytesIO(_get(_stock()["wheels"][module]))) as wheel:
-            wheel.extractall(sysconfig.get_path("purelib"))
+        _unpack(_stock()["wheels"][module])
         importlib.invalidate_caches()
         return PathFinder.find_spec(module)
 
 
 def install() -> None:
     sys.meta_path.append(InstallOnImport)
+
+
+@cache
+def fetch_language(code: str) -> bool:
+    """Install the catalogues of the language `code`, if the site has that translation."""
+    if wheel := _stock()["languages"].get(code):
+        _unpack(wheel)
+    return bool(wheel)
+
+
+def _unpack(name: str) -> None:
+    with zipfile.ZipFile(io.BytesIO(_get(name))) as wheel:
+        wheel.extractall(Path(__file__).parents[2])  # beside this package
 
 
 @cache

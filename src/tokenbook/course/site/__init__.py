@@ -1,39 +1,57 @@
 """The course as a static website: pages to read, and the notebooks running in the browser."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from tokenbook import locale
 from tokenbook.course.publishing import publish
 from tokenbook.course.site import forms, lite, runtime
 from tokenbook.course.site.crawl import Crawl, Page
+from tokenbook.course.site.editions import Edition, chosen
 from tokenbook.course.site.layout import document
+from tokenbook.course.site.lessons import Lessons
 from tokenbook.course.site.prose import Prose
 from tokenbook.course.site.search import search_page
 from tokenbook.course.site.wheels import python_folder
+from tokenbook.course.translation.cells import with_messages
 from tokenbook.errors import Unavailable
+from tokenbook.locale.catalogues import ENGLISH
 from tokenbook.views.kit.html import Html, join, tag
 
 RECORD = ".tokenbook-site.json"
+FORM = "<!-- `form` -->"  # its place in a file of pages/
 
 
 def build_site(
-    course: Path, folder: Path, *, teacher: bool = False, running: bool = True
+    course: Path,
+    folder: Path,
+    *,
+    languages: Sequence[str] | None = None,
+    teacher: bool = False,
+    running: bool = True,
 ) -> tuple[int, list[str]]:
-    """Write the website into `folder`. Returns the number of pages, and any warnings."""
-    crawl = Crawl(course, teacher=teacher)
-    parts = _runtime(crawl.warnings) if running else None
-    crawl.running = parts is not None
-    pages = {page.address: page for page in crawl.pages()}
+    """Write the website into `folder`. Returns the number of pages, and any warnings.
+
+    It has an edition in each of `languages`, or else in all, and the first is at the top.
+    """
+    lessons, editions = Lessons(course), chosen(languages)
+    warnings = lessons.warnings
+    parts = _runtime(warnings) if running else None
+    lessons.run_for(editions)
+    pages: dict[str, str] = {}
+    for edition in editions:
+        crawl = Crawl(lessons, edition, teacher=teacher, running=parts is not None)
+        with locale.using(edition.language):
+            pages |= _documents(crawl, editions)
+        warnings += crawl.warnings
     files: dict[str, str | bytes] = {".nojekyll": ""}  # or GitHub Pages leaves out `__init__.py`
     if parts:
-        python, packages = python_folder(parts, crawl.warnings)
+        translations = [each.language for each in editions if each.language != ENGLISH]
+        python, packages = python_folder(parts, translations, warnings)
         files |= runtime.under("python", python)
-        files |= runtime.under("run", lite.run_folder(parts, packages, course, crawl.edited))
-        pages |= {page.address: page for page in _own_pages()}
-    reading_order = [page for page in pages.values() if page.kind in ("notebook", "form")]
-    everything = [*pages.values(), search_page(list(pages.values()))]
-    files |= {p.address: document(p, reading_order, running=crawl.running) for p in everything}
-    publish(folder, files, RECORD, prune=True)
-    return len(everything), crawl.warnings
+        files |= runtime.under("run", lite.run_folder(parts, packages, editions, lessons.edited))
+    publish(folder, files | pages, RECORD, prune=True)
+    return len(pages), list(dict.fromkeys(warnings))
 
 
 def _runtime(warnings: list[str]) -> runtime.Runtime | None:
@@ -46,19 +64,37 @@ def _runtime(warnings: list[str]) -> runtime.Runtime | None:
     return parts
 
 
-def _own_pages() -> list[Page]:
-    return [
-        _own_page("playground", forms.playground()),
-        _own_page("merge-lab", forms.merge_lab()),
-        _own_page("credits"),
-    ]
+def _documents(crawl: Crawl, editions: list[Edition]) -> dict[str, str]:
+    """The pages of one edition, by their addresses in the whole site."""
+    edition, running = crawl.edition, crawl.running
+    found = [*crawl.pages(), *(_own_pages(edition) if running else ())]
+    pages = list({page.address: page for page in found}.values())
+    reading_order = [page for page in pages if page.kind in ("notebook", "form")]
+    return {
+        edition.folder + page.address: document(page, reading_order, edition, editions, running)
+        for page in [*pages, search_page(pages)]
+    }
 
 
-def _own_page(name: str, form: Html | None = None) -> Page:
+def _own_pages(edition: Edition) -> list[Page]:
+    merge_lab = _own_page("merge-lab", edition, forms.merge_lab)
+    with locale.using(ENGLISH):  # these are not part of the short course
+        playground = _own_page("playground", edition, forms.playground)
+        return [playground, merge_lab, _own_page("credits", edition)]
+
+
+def _own_page(name: str, edition: Edition, form: Callable[[], Html] | None = None) -> Page:
+    address = f"{name}.html"
+
+    def link(href: str) -> str:
+        return edition.from_top(href, address) if href.startswith("run/") else href
+
+    def rendered(english: str) -> Html:
+        return tag("div", prose.render(with_messages(english, locale._), english), class_="prose")
+
     text = (Path(__file__).with_name("pages") / f"{name}.md").read_text(encoding="utf-8")
-    prose = Prose(link=lambda href: href, image=lambda _: None)
-    above, _, below = text.partition("{form}")
-    above_form, below_form = (tag("div", prose.render(t), class_="prose") for t in (above, below))
+    prose = Prose(link, image=lambda _: None)
+    above, _, below = text.partition(FORM)
+    body = join([rendered(above), form() if form else None, rendered(below)])
     kind, title = "form" if form else "credits", prose.headings[0].text
-    body = join([above_form, form, below_form])
-    return Page(kind, f"{name}.html", title, prose.headings, body, prose.rendered)
+    return Page(kind, address, title, prose.headings, body, locale.language(), prose.rendered)

@@ -9,12 +9,17 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from tokenbook import locale
 from tokenbook.course import notebooks, stubs
 from tokenbook.course.copying import FOR_TEACHERS, PACKAGE, course_folder
-from tokenbook.course.notebooks import INDEX, edition
+from tokenbook.course.notebooks import INDEX
 from tokenbook.course.site.cells import render_cells
+from tokenbook.course.site.editions import Edition, relative
+from tokenbook.course.site.lessons import Lessons
 from tokenbook.course.site.prose import Heading, Prose, highlighted, slug, term_anchor
+from tokenbook.course.translation import editions
 from tokenbook.files import read_text
+from tokenbook.locale.catalogues import ENGLISH
 from tokenbook.views.kit.html import Html, join, tag
 
 # All that can become a page, with its address. solutions/ is not here, and neither is
@@ -33,31 +38,23 @@ ENTRY = re.compile(
 @dataclass(frozen=True)
 class Page:
     kind: str
-    address: str  # within the site
+    address: str  # within its edition
     title: str
     headings: list[Heading]
     body: Html
+    language: str = ENGLISH  # in any edition, a page that has no translation is English
     prose: str = ""  # the HTML of its Markdown alone, for searching
     running: str = ""  # the link to its notebook in JupyterLite
 
 
-def relative(address: str, seen_from: str) -> str:
-    """Links are relative, so the site works in any folder of a server, or with no server."""
-    return "../" * seen_from.count("/") + address
-
-
 class Crawl:
-    """Names, such as "docs/teaching.md", are paths from the top of the course."""
+    """The pages of one edition. Names are paths in the course, such as "docs/teaching.md"."""
 
-    def __init__(self, course: Path, *, teacher: bool = False) -> None:
-        if not (course / INDEX).is_file():
-            raise ValueError(f"{course} does not hold the course: it has no {INDEX}")
-        self.course = course
-        self.running = False  # whether the site has JupyterLite
+    def __init__(self, lessons: Lessons, edition: Edition, *, teacher: bool, running: bool) -> None:
+        self.lessons, self.course, self.edition = lessons, lessons.course, edition
+        self.running = running  # whether the site has JupyterLite
         self.warnings: list[str] = []
-        self.edited: list[str] = []  # the notebooks that are not as published
-        found = notebooks.of_course(course / "notebooks")
-        self.names = [f"notebooks/{path.name}" for path in found]
+        self.names = lessons.names.copy()
         self.private = () if teacher else FOR_TEACHERS
         self.names += [name for name in FOR_TEACHERS if self._locate(name)]
 
@@ -90,45 +87,32 @@ class Crawl:
             body = join([tag("h1", title), highlighted(read_text(path), path.suffix[1:])])
             return Page(kind, address, title, [], body)
         has_notebook = self.running and path.suffix == ".ipynb"
-        running = relative(f"run/lab/index.html?path={name}", address) if has_notebook else ""
-        if path.suffix == ".md":
-            body = prose.render(read_text(path))
-        elif kind == "exercises":
-            body = render_cells(stubs.without_solutions(notebooks.read(path)), prose)
-        else:
-            body = render_cells(self._with_places(self._read_lesson(name)), prose, running)
+        running = self.edition.notebook(name, address) if has_notebook else ""
+        language = self.edition.language_of(name)
+        with locale.using(language):
+            if path.suffix == ".md":
+                body = prose.render(read_text(path))
+            elif kind == "exercises":
+                english = stubs.without_solutions(notebooks.in_english(notebooks.read(path)))
+                body = render_cells(editions.edition(name, english, language), prose)
+            else:
+                english = self._with_places(self.lessons.with_outputs(name, language))
+                body = render_cells(editions.edition(name, english, language), prose, running)
         title = prose.headings[0].text if prose.headings else path.stem
-        return Page(kind, address, title, prose.headings, body, prose.rendered, running)
+        return Page(kind, address, title, prose.headings, body, language, prose.rendered, running)
 
     def _with_places(self, notebook: notebooks.Notebook) -> notebooks.Notebook:
         """Each entry of the glossary links to the very place where its lesson defines it."""
 
         def to_place(entry: re.Match[str]) -> str:
-            lesson = self.course / "notebooks" / entry["lesson"]
-            cells = notebooks.read(lesson)["cells"] if lesson.is_file() else []
+            name = f"notebooks/{entry['lesson']}"
+            cells = self.lessons.saved(name)["cells"] if self._locate(name) else []
             text = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
             bold = re.search(rf"\*\*({re.escape(entry['term'])}(e?s)?)\*\*", text, re.IGNORECASE)
             return f"{entry[0]}#{term_anchor(bold[1])}" if bold else entry[0]
 
-        for cell in notebook["cells"]:
-            cell["source"] = ENTRY.sub(to_place, cell["source"])
-        return notebook
-
-    def _read_lesson(self, name: str) -> notebooks.Notebook:
-        lesson = notebooks.read(self.course / name)
-        published = course_folder() / name  # a copy of the course comes without the outputs
-        if published.is_file() and edition(notebooks.read(published)) == edition(lesson):
-            lesson = notebooks.read(published)
-        else:
-            self.edited.append(name)
-        cells = [cell for cell in lesson["cells"] if cell["source"].strip()]
-        # `tokenbook build` gives each cell an id that depends on what is typed in it.
-        built = [cell["id"] for cell in notebooks.normalise(lesson)["cells"]]
-        if [cell.get("id") for cell in cells] != built:
-            self.warnings.append(f"{name} has been edited, and the site shows those edits")
-        if any(cell["cell_type"] == "code" and not cell.get("execution_count") for cell in cells):
-            self.warnings.append(f"{name} lacks some outputs: run `tokenbook build {name}`")
-        return lesson
+        cells = [c | {"source": ENTRY.sub(to_place, c["source"])} for c in notebook["cells"]]
+        return notebook | {"cells": cells}
 
     def _link(self, name: str, address: str, href: str) -> str | None:
         """Where a link on the page `name` leads on the site, or `None` if to nothing public."""

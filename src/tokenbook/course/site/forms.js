@@ -1,5 +1,7 @@
 // <tb-form> asks Python, in a worker, for a new picture whenever one of its controls changes.
 // A link keeps the settings after its #, which a browser never sends to a server.
+const { _ } = tokenbook;
+
 customElements.define("tb-form", class extends HTMLElement {
   heads = new Set(); // the styles and scripts that pictures have brought
 
@@ -9,9 +11,9 @@ customElements.define("tb-form", class extends HTMLElement {
       form: this.querySelector("form"), share: this.querySelector(".share"), picture: this.querySelector(".picture"),
       bar: this.querySelector("progress"), status: this.querySelector("[role=status] span"),
     });
-    if (location.protocol === "file:") return this.say("To type here, open this site from a web server.", false);
+    if (location.protocol === "file:") return this.say(_("To type here, open this site from a web server."), false);
     if (matchMedia("(max-width: 40rem)").matches) form.querySelector("details")?.removeAttribute("open");
-    this.key = `tokenbook ${share.pathname} form`;
+    this.key = `${tokenbook.storageKey(share.pathname)} form`;
     this.example = this.fragment();
     form.oninput = () => this.changed();
     form.onsubmit = (event) => event.preventDefault();
@@ -55,9 +57,9 @@ customElements.define("tb-form", class extends HTMLElement {
     event.preventDefault();
     try {
       await navigator.clipboard.writeText(this.share.href);
-      this.say("Link copied. Your text is in the link, and is sent to no server.", false);
+      this.say(_("Link copied. Your text is in the link, and is sent to no server."), false);
     } catch { // a page without HTTPS has no clipboard
-      prompt("Copy this link:", this.share.href);
+      prompt(_("Copy this link:"), this.share.href);
     }
   }
 
@@ -74,7 +76,7 @@ customElements.define("tb-form", class extends HTMLElement {
       if (name === "names") (settings.names ??= []).push(...(checked ? [value] : []));
       else settings[name] = type === "checkbox" ? checked : type === "number" ? Math.round(value) : value;
     }
-    return JSON.stringify([this.dataset.view, settings]);
+    return JSON.stringify([this.dataset.view, settings, this.dataset.language]);
   }
 
   // One question at a time. Whatever is typed meanwhile is asked together.
@@ -82,25 +84,29 @@ customElements.define("tb-form", class extends HTMLElement {
     const { value, dataset: { limit } } = this.form.text;
     this.classList.toggle("outdated", this.fragment() !== (this.shown ?? this.example));
     if (value.length > limit && [...value].length > limit) {
-      return this.say(`This box takes up to ${Number(limit).toLocaleString("en")} characters. Try a shorter text.`, false);
+      return this.say(tokenbook.ngettext(
+        "This box takes up to {n:,} character. Try a shorter text.",
+        "This box takes up to {n:,} characters. Try a shorter text.", Number(limit),
+      ), false);
     }
     if (this.asked) return;
     this.asked = this.fragment();
-    this.worker ??= Object.assign(new Worker("python/page_worker.js", { type: "module" }), {
+    this.worker ??= Object.assign(new Worker(new URL("python/page_worker.js", tokenbook.site), { type: "module" }), {
       onmessage: ({ data }) => this.hear(data),
-      onerror: () => this.hear({ failed: "Python did not load." }),
+      onerror: () => this.hear({ failed: _("Python did not load.") }),
     });
     this.worker.postMessage(this.question());
   }
 
-  hear({ waiting, failed, head, body, parts }) {
+  hear({ loading, waiting, failed, head, body, parts }) {
+    if (loading) return this.say(_("Loading {name}…", { name: loading }), true);
     if (waiting) return this.say(waiting, true);
     const asked = this.asked;
     this.asked = undefined;
     if (failed) {
       this.worker.terminate();
       this.worker = undefined;
-      return this.say(`${failed} Check your connection. Any change tries again.`, false);
+      return this.say(`${failed} ${_("Check your connection. Any change tries again.")}`, false);
     }
     if (!this.heads.has(head)) this.picture.before(document.createRange().createContextualFragment(head));
     this.heads.add(head);

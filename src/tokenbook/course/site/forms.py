@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 import tokenbook as tb
+from tokenbook.locale import _, language, pgettext
 from tokenbook.views.kit.html import Html, join, tag
 from tokenbook.views.player import presets
 from tokenbook.views.player.merge_lab import TEXT_LIMIT as CORPUS_LIMIT
-from tokenbook.views.player.merge_player import MERGE_LIMIT, METHODS, merge_player
+from tokenbook.views.player.merge_player import MERGE_LIMIT, merge_player
 from tokenbook.views.playground.session import PRESETS, TEXT_LIMIT, TICKED, Session
 
 MERGES = 30
@@ -29,18 +30,24 @@ def playground() -> Html:
         _number("Show part", "number", 1, min=1, hidden=True),
     ]
     ticked = [name for name in names if name in TICKED]
-    example = Session({}, lambda _: None).draw({"your text": PRESETS["English"]}, ticked)
+    example = Session({}, lambda _message: None).draw({"your text": PRESETS["English"]}, ticked)
     return _form("playground", "playground.html", controls, example)
 
 
 def merge_lab(*, code: bool = False) -> Html:
+    starts = {
+        pgettext("Start from each", "character"): "character",
+        pgettext("Start from each", "byte"): "byte",
+    }
+    ties = {
+        pgettext("A tie goes to the pair that sorts", "first"): "smallest",
+        pgettext("A tie goes to the pair that sorts", "last"): "largest",
+    }
     controls = [
-        _text("Your corpus", presets.PRESETS, CORPUS_LIMIT),
-        _menu("Start from each", "by", {by: by for by in METHODS}),
-        _menu(
-            "A tie goes to the pair that sorts", "ties", {"first": "smallest", "last": "largest"}
-        ),
-        _number("Merges", "merges", MERGES, min=0, max=MERGE_LIMIT),
+        _text(_("Your corpus"), presets.PRESETS, CORPUS_LIMIT),
+        _menu(_("Start from each"), "by", starts),
+        _menu(_("A tie goes to the pair that sorts"), "ties", ties),
+        _number(_("Merges"), "merges", MERGES, min=0, max=MERGE_LIMIT),
         tag("input", type="checkbox", name="code", checked=code, hidden=True),
     ]
     example = merge_player(presets.PRESETS["English"], MERGES, code=code)
@@ -49,13 +56,15 @@ def merge_lab(*, code: bool = False) -> Html:
 
 def _form(view: str, address: str, controls: list[Html], example: Html) -> Html:
     """Until Python has loaded, it shows `example`. A shared link leads to `address`."""
-    share = tag("a", "Copy a link to this example", href=address, class_="share")
+    share = tag("a", _("Copy a link to this example"), href=address, class_="share")
     # A player keeps its reader's choices on the element with the second class.
     frame = tag("div", Html(example.body()), class_="picture widget-html-content")
     picture = join([Html(example.head()), frame])
-    status = tag("p", tag("progress", hidden=True, aria_label="Working"), " ", tag("span"))
+    # Translators: the name of a progress bar.
+    status = tag("p", tag("progress", hidden=True, aria_label=_("Working")), " ", tag("span"))
     form = tag("form", *controls, share, autocomplete="off")
-    whole = tag("tb-form", form, tag("div", status, role="status"), picture, data_view=view)
+    parts = [form, tag("div", status, role="status"), picture]
+    whole = tag("tb-form", *parts, data_view=view, data_language=language())
     return whole.needs("forms.css", "forms.js")
 
 
@@ -64,8 +73,8 @@ def _text(label: str, examples: Mapping[str, str], limit: int) -> Html:
     # A phone's keyboard must not correct what is to be tokenized.
     as_typed = {"autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
     area = tag("textarea", first, name="text", rows=3, dir="auto", data_limit=limit, **as_typed)
-    buttons = (tag("button", name, type="button", value=text) for name, text in examples.items())
-    return join([tag("label", label, area, class_="text"), tag("div", "Examples:", *buttons)])
+    buttons = (tag("button", _(name), type="button", value=text) for name, text in examples.items())
+    return join([tag("label", label, area, class_="text"), tag("div", _("Examples:"), *buttons)])
 
 
 def _boxes(label: str, names: Iterable[str]) -> Html:

@@ -11,8 +11,12 @@ from typing import Any
 
 from tokenbook.course import notebooks
 from tokenbook.course.copying import PACKAGE, RECORD, copy_course
+from tokenbook.course.notebooks import Notebook
+from tokenbook.course.site.editions import Edition
 from tokenbook.course.site.runtime import Files, Runtime, inside, under, unpack
 from tokenbook.course.site.wheels import BROWSER
+from tokenbook.course.translation import editions as translation
+from tokenbook.locale import catalogues
 
 OTHER_APPS = ("consoles/", "edit/", "notebooks/", "repl/", "tree/", "rspack.")
 PUBLISHED = "1970-01-01T00:00:00Z"  # work.js tells a reader's own files by their later dates
@@ -22,17 +26,19 @@ SETTINGS = {
 }
 
 
-def run_folder(runtime: Runtime, packages: list[str], course: Path, edited: list[str]) -> Files:
-    """`edited` names the notebooks of `course` that take the place of the published ones."""
+def run_folder(
+    runtime: Runtime, packages: list[str], editions: list[Edition], edited: dict[str, Notebook]
+) -> Files:
+    """The notebooks in `edited` take the place of the published ones."""
     (archive,) = runtime.app("jupyterlite-core", "/jupyterlite-app-").values()
     app = inside(unpack(archive), "package/")
     files = {path: content for path, content in app.items() if not path.startswith(OTHER_APPS)}
-    extensions = _extensions(runtime)
+    extensions = _extensions(runtime) | {"tokenbook-site/editions.js": _editions(editions)}
     config = json.loads(files["jupyter-lite.json"])
     config["jupyter-config-data"] |= _configuration(extensions, packages)
     files["jupyter-lite.json"] = json.dumps(config, indent=1).encode()
     files["build/schemas/all_federated.json"] = json.dumps(_schemas(extensions)).encode()
-    contents = _contents(course, edited)
+    contents = {e.work + path: each for e in editions for path, each in _copy(e, edited).items()}
     return files | under("extensions", extensions) | under("files", contents) | _listings(contents)
 
 
@@ -45,6 +51,14 @@ def _extensions(runtime: Runtime) -> Files:
     for name in ("jupyterlite-pyodide-kernel", "jupyterlab-widgets"):
         files |= runtime.app(name, "/share/jupyter/labextensions/")
     return files
+
+
+def _editions(editions: list[Edition]) -> bytes:
+    """For website.js. Work may be in any language's folder: an earlier site may have had it."""
+    pages = {edition.work: edition.folder for edition in editions}
+    folders = [Edition(language).work for language in catalogues.languages()]
+    lists = {"PAGES": pages, "FOLDERS": folders}
+    return "".join(f"export const {k} = {json.dumps(v)};\n" for k, v in lists.items()).encode()
 
 
 def _configuration(extensions: Files, packages: list[str]) -> dict[str, Any]:
@@ -81,19 +95,20 @@ def _schemas(extensions: Files) -> list[dict[str, Any]]:
     ]
 
 
-def _contents(course: Path, edited: list[str]) -> Files:
+def _copy(edition: Edition, edited: dict[str, Notebook]) -> Files:
     with TemporaryDirectory() as scratch:
         copy = Path(scratch)
-        copy_course(copy, solutions=False)
+        copy_course(copy, solutions=False, language=edition.language)
         (copy / RECORD).unlink()
-        for name in edited:
-            notebooks.write(copy / name, notebooks.normalise(notebooks.read(course / name)))
+        for name, lesson in edited.items():
+            translated = translation.edition(name, notebooks.normalise(lesson), edition.language)
+            notebooks.write(copy / name, translated)
         for path in copy.rglob("*.ipynb"):
             notebooks.write(path, _stamped(notebooks.read(path)))
         return _tree(copy)
 
 
-def _stamped(notebook: notebooks.Notebook) -> notebooks.Notebook:
+def _stamped(notebook: Notebook) -> Notebook:
     """With a checksum of its cells, by which work.js knows whether anybody has written in it."""
     written = "\0".join(cell["source"] for cell in notebook["cells"])
     stamp = {"tokenbook_published": zlib.crc32(written.encode())}

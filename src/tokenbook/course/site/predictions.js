@@ -1,11 +1,11 @@
 // A page stops at its first open prediction. Without JavaScript, and on paper, it is all there.
-const { tokenbook } = window;
-const KEY = `tokenbook ${location.pathname}`;
+const KEY = tokenbook.storageKey(location.pathname);
 const predictions = [];
 let state = {};
 let reached; // the furthest heading that a link has led to: nothing before it is held back
 
 const memory = {
+  _: tokenbook._,
   read: () => state,
   write(changes) {
     state = { ...state, ...changes };
@@ -24,9 +24,9 @@ function holdBack() {
   const open = predictions.find(({ question, box }) => tokenbook.stopsAt(question, state) && !precedes(box, reached));
   let explained = false;
   for (let part = open?.box.nextElementSibling; part; part = part.nextElementSibling) {
-    explained ||= part.matches(".prose");
+    explained ||= part.matches(".prose:not(.gloss)");
     // The code that the question is about stays in view.
-    part.classList.toggle("tb-held", !part.matches("nav") && (explained || !part.matches(".code")));
+    part.classList.toggle("tb-held", !part.matches("nav") && (explained || !part.matches(".code, .gloss")));
   }
 }
 
@@ -39,11 +39,10 @@ function followLink() {
 
 tokenbook.parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 tokenbook.parsed.then(() => {
-  for (const quote of document.querySelectorAll("main > .prose > blockquote:last-child")) {
-    const question = quote.textContent.trim();
-    if (!question.startsWith("Predict.")) continue;
-    const box = tokenbook.predictionBox(question, memory);
-    quote.parentElement.after(box);
+  for (const cell of document.querySelectorAll("main > [data-question]")) {
+    const { question } = cell.dataset;
+    const box = tokenbook.predictionBox(question, cell.lastElementChild.textContent.trim(), memory);
+    cell.after(box);
     predictions.push({ question, box });
   }
   followLink();

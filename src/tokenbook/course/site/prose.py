@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
+from html import unescape
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ Resolve = Callable[[str], str | None]
 
 # $$on a line of its own$$, or $in the text$. Prices, as in "$5 or $6", are no formula.
 FORMULA = re.compile(r"\$\$([^$]+)\$\$|\$(?!\s)([^$`\n]+)(?<!\s)\$(?!\d)")
+PREDICTION = re.compile(r"^> \*\*Predict\.\*\*.*(?:\n>.*)*\Z", re.MULTILINE)
 
 
 class Heading(NamedTuple):
@@ -41,6 +44,11 @@ def term_anchor(term: str) -> str:
     return f"term-{slug(term)}"
 
 
+def plain_text(markup: str) -> str:
+    return unescape(re.sub(r"<[^>]*>", "", markup))
+
+
+@cache  # the editions have the same code
 def highlighted(code: str, language: str) -> Html:
     try:
         lexer = get_lexer_by_name(language or "text")
@@ -68,27 +76,36 @@ class Prose:
         self.parser.add_render_rule("table_open", lambda *_: '<div class="wide"><table>')
         self.parser.add_render_rule("table_close", lambda *_: "</table></div>")
 
-    def render(self, source: str) -> Html:
+    def render(self, source: str, english: str = "") -> Html:
+        """A translation takes the anchors of its `english`, so that a link fits every edition."""
         tokens = self.parser.parse(source)
+        originals = self.parser.parse(english) if english else tokens
+        if len(originals) != len(tokens):  # a translated line has become a list, say
+            originals = tokens
         for at, token in enumerate(tokens):
             if token.type == "heading_open":
-                self._note_heading(token, tokens[at + 1].children or [])
+                self._note_heading(token, _words(tokens[at + 1]), slug(_words(originals[at + 1])))
             self._resolve(token.children or [])
-            self._note_terms(token.children or [])
+            self._note_terms(token.children or [], originals[at].children or [])
         markup = self.parser.renderer.render(tokens, self.parser.options, {})
         self.rendered += markup
         return Html(markup)
 
-    def _note_terms(self, inline: list[Token]) -> None:
-        """A lesson defines a term where it first has it in bold."""
-        for token, text in pairwise(inline):
-            if token.type == "strong_open" and term_anchor(text.content) not in self.terms:
-                token.attrs["id"] = term_anchor(text.content)
-                self.terms.add(term_anchor(text.content))
+    def question(self, english: str) -> str | None:
+        """The text of the prediction that a cell ends with. Readers' answers are kept under it."""
+        quote = PREDICTION.search(english)
+        return plain_text(self.parser.render(quote[0])).strip() if quote else None
 
-    def _note_heading(self, opening: Token, inside: list[Token]) -> None:
-        text = "".join(token.content for token in inside)
-        anchor = slug(text)
+    def _note_terms(self, inline: list[Token], english: list[Token]) -> None:
+        """A lesson defines a term where it first has it in bold."""
+        bold = (token for token in inline if token.type == "strong_open")
+        terms = (text.content for token, text in pairwise(english) if token.type == "strong_open")
+        for token, anchor in zip(bold, map(term_anchor, terms), strict=False):
+            if anchor not in self.terms:
+                token.attrs["id"] = anchor
+                self.terms.add(anchor)
+
+    def _note_heading(self, opening: Token, text: str, anchor: str) -> None:
         while any(heading.anchor == anchor for heading in self.headings):
             anchor += "-1"
         opening.attrs["id"] = anchor
@@ -108,6 +125,10 @@ class Prose:
                 source = self.image(str(token.attrs["src"]))
                 token.type = "image" if source else "text"
                 token.attrs["src"] = source or ""
+
+
+def _words(inline: Token) -> str:
+    return "".join(token.content for token in inline.children or [])
 
 
 def _fence(_renderer: object, tokens: list[Token], at: int, *_: object) -> str:

@@ -6,7 +6,7 @@ const fold = (text) => [...text].map((letter) => {
 }).join("");
 
 window.tokenbook.parsed.then(() => {
-  const { element } = window.tokenbook;
+  const { _, element } = window.tokenbook;
   const [form, status, list] = ["form", "[role=status]", ".found"].map((part) => document.querySelector(`main ${part}`));
   const sections = JSON.parse(document.querySelector("#sections").textContent).map(([href, page, heading, text]) => (
     { href, page, heading, text, inHeading: fold(heading), inText: fold(text) }
@@ -34,7 +34,9 @@ window.tokenbook.parsed.then(() => {
     const found = sections.map((section) => [words.length && score(section, words), section]).filter(([points]) => points);
     found.sort(([one], [other]) => other - one);
     list.replaceChildren(...found.slice(0, MOST).map(([, section]) => entry(section, words)));
-    status.textContent = !words.length ? "" : `Found: ${found.length}.${found.length > MOST ? ` These are the first ${MOST}.` : ""}`;
+    const counts = { count: found.length, shown: MOST };
+    const summary = found.length > MOST ? _("Found: {count}. These are the first {shown}.", counts) : _("Found: {count}.", counts);
+    status.textContent = words.length ? summary : "";
     history.replaceState(null, "", `?${new URLSearchParams({ q: form.q.value })}`); // for the Back button
   }
 

@@ -2,9 +2,10 @@
 
 import json
 import re
-from html import unescape
 
 from tokenbook.course.site.crawl import Page
+from tokenbook.course.site.prose import plain_text
+from tokenbook.locale import _, language
 from tokenbook.views.kit.html import Html, join, tag
 
 ADDRESS = "search.html"
@@ -15,15 +16,15 @@ START = re.compile(r'<h[1-3] id="([^"]*)">(.*?)</h\d>|<p><strong id="([^"]*)">(.
 def search_page(pages: list[Page]) -> Page:
     sections = [section for page in pages for section in _sections(page)]
     index = json.dumps(sections, ensure_ascii=False).replace("<", "\\u003c")
-    box = tag("input", type="search", name="q", aria_label="Search the course", autofocus=True)
+    box = tag("input", type="search", name="q", aria_label=_("Search the course"), autofocus=True)
     parts = [
-        tag("h1", "Search"),
+        tag("h1", _("Search")),
         tag("form", box, role="search", class_="search"),
         tag("p", role="status"),
         tag("ol", class_="found"),
         tag("script", Html(index), type="application/json", id="sections"),
     ]
-    return Page("docs", ADDRESS, "Search", [], join(parts).needs("search.js"))
+    return Page("docs", ADDRESS, _("Search"), [], join(parts).needs("search.js"), language())
 
 
 def _sections(page: Page) -> list[list[str]]:
@@ -42,4 +43,4 @@ def _sections(page: Page) -> list[list[str]]:
 
 
 def _text(markup: str) -> str:
-    return " ".join(unescape(re.sub(r"<[^>]*>", "", markup)).split())
+    return " ".join(plain_text(markup).split())

@@ -11,12 +11,13 @@ from tempfile import TemporaryDirectory
 import tokenbook as tb
 from tokenbook.course import notebooks
 from tokenbook.course.copying import PACKAGE, course_folder
-from tokenbook.course.site.runtime import Files, Runtime, pyodide_lock, under, unpack
+from tokenbook.course.site.runtime import Files, Runtime, inside, pyodide_lock, under, unpack
 from tokenbook.formats import loading, website
 from tokenbook.views.playground.session import TICKED
 from tokenbook.views.playground.shelf import trained
 
 BROWSER = Path(__file__).with_name("browser")
+QUIZZES = "views/lessons/quizzes"
 LAZY_WORD_LISTS = b"""
 # Added by tokenbook: a word list is fetched from the website when it is first read.
 from tokenbook.formats.website import fetched_first
@@ -24,18 +25,27 @@ read_cBpack = fetched_first(read_cBpack)
 """
 
 
-def python_folder(runtime: Runtime, warnings: list[str]) -> tuple[Files, list[str]]:
+def python_folder(
+    runtime: Runtime, translations: list[str], warnings: list[str]
+) -> tuple[Files, list[str]]:
     """Its files, and the packages that a notebook starts with."""
     groups = {heading: _read(*paths.values()) for heading, paths in runtime.groups.items()}
     wordfreq, word_lists = _wordfreq()
     data = word_lists | _tokenizers(warnings)
     on_demand = groups["on-demand"] | wordfreq | _wheel("markupsafe", _installed("markupsafe"))
+    babel = on_demand.pop(runtime.groups["on-demand"]["babel"].name)
+    on_demand |= _babel(babel, translations) if translations else {}
     kernel = groups["kernel"] | _kernel(runtime) | _wheel("tokenbook_lessons", _lessons())
     modules = {module: name for name, wheel in on_demand.items() for module in _modules(wheel)}
     modules |= {"pygments": runtime.groups["kernel"]["pygments"].name}  # the player needs it too
-    stock = json.dumps({"data": sorted(data), "wheels": modules}, sort_keys=True).encode()
-    library = _library() | {f"tokenbook/formats/{website.STOCK}": stock}
-    at_start = groups["page"] | _wheel("tokenbook", library) | kernel
+    languages = {}
+    for language in translations:
+        catalogues = _wheel(f"tokenbook_{language}", _own(f"locale/{language}/*.po"))
+        (languages[language],) = catalogues
+        on_demand |= catalogues
+    stock = {"data": sorted(data), "wheels": modules, "languages": languages}
+    listed = {f"tokenbook/formats/{website.STOCK}": json.dumps(stock, sort_keys=True).encode()}
+    at_start = groups["page"] | _wheel("tokenbook", _library() | listed) | kernel
 
     packages = dict(map(_lock_entry, at_start.items()))
     lock = json.dumps({"info": pyodide_lock(runtime)["info"], "packages": packages}).encode()
@@ -49,19 +59,23 @@ def python_folder(runtime: Runtime, warnings: list[str]) -> tuple[Files, list[st
 
 def _library() -> Files:
     """All that the playground needs. The two scripts that start Python go at the top."""
-    parts = {path.name for path in PACKAGE.iterdir()} - {"practice", "course", "cli"}
-    return _own(*parts) | _read(*BROWSER.glob("*.py"))
+    parts = {path.name for path in PACKAGE.iterdir()} - {"practice", "course", "cli", "locale"}
+    files = _own(*parts, "locale/*.py", "course/extension/*/static/words.js")
+    needed = {path: files[path] for path in files.keys() - _own(QUIZZES).keys()}
+    return needed | _read(*BROWSER.glob("*.py"))
 
 
 def _lessons() -> Files:
     """The checks, and the lessons with their outputs, from which recorded results are taken."""
     published = _read(*notebooks.of_course(course_folder() / "notebooks"))
-    course = _own(*(f"course/{path.name}" for path in (PACKAGE / "course").glob("*.py")))
-    return _own("practice") | course | under("tokenbook/course/files/notebooks", published)
+    return _own("practice", "course/*.py", QUIZZES) | under(
+        "tokenbook/course/files/notebooks", published
+    )
 
 
-def _own(*parts: str) -> Files:
-    paths = (path for part in parts for path in [PACKAGE / part, *(PACKAGE / part).rglob("*")])
+def _own(*patterns: str) -> Files:
+    found = (path for pattern in patterns for path in PACKAGE.glob(pattern))
+    paths = (path for part in found for path in [part, *part.rglob("*")])
     return {
         path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes()
         for path in paths
@@ -74,6 +88,22 @@ def _kernel(runtime: Runtime) -> Files:
     shipped = runtime.app("jupyterlite-pyodide-kernel", "/static/pypi/")
     wanted = ("ipykernel", "piplite", "pyodide_kernel")
     return {name: shipped[name] for name in shipped if name.startswith(wanted)} | _wheel("jedi", {})
+
+
+def _babel(wheel: bytes, translations: list[str]) -> Files:
+    """Most of it is the data of a thousand locales. Ours need their relatives, `root` and `en`."""
+    families = {language.partition("_")[0] for language in translations}
+
+    def is_needed(path: Path) -> bool:
+        is_locale = path.parent.name == "locale-data" and path.suffix == ".dat"
+        return not is_locale or path.stem in ("root", "en") or path.stem.split("_")[0] in families
+
+    files = unpack(wheel)
+    licence = inside(files, ".dist-info/licenses/")
+    code = {
+        path: files[path] for path in files if path.startswith("babel/") and is_needed(Path(path))
+    }
+    return _wheel("babel", code | under("babel", licence))
 
 
 def _wordfreq() -> tuple[Files, Files]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import tokenbook as tb
+from tokenbook import locale
 from tokenbook.formats import website
 
 website.install()
@@ -26,13 +27,16 @@ class Page:
         self.session = Session({}, waiting)
 
     def answer(self, question: str) -> str:
-        """From a view's name and its settings to a picture, both in JSON."""
-        view, settings = json.loads(question)
-        try:
-            html = getattr(self, view)(**settings)
-        except (ValueError, OSError) as error:
-            html = problem(str(error))
-        return json.dumps({"head": html.head(), "body": html.body(), "parts": self.session.parts})
+        """From a view's name, its settings and a language to a picture, both in JSON."""
+        view, settings, language = json.loads(question)
+        website.fetch_language(language)
+        with locale.using(language):
+            try:
+                html = getattr(self, view)(**settings)
+            except (ValueError, OSError) as error:
+                html = problem(str(error))
+            picture = {"head": html.head(), "body": html.body(), "parts": self.session.parts}
+        return json.dumps(picture)
 
     def playground(self, text: str, names: list[str], **settings: Any) -> Html:
         shelf = self.session.shelf

@@ -17,10 +17,10 @@ async function python() {
 }
 
 async function start() {
-  tell("Loading Python…");
+  postMessage({ loading: "Python" });
   await fetch("pyodide-lock.json", { cache: "no-cache" }); // an old one names wheels that are gone
   const pyodide = await python();
-  tell("Loading tokenbook…");
+  postMessage({ loading: "tokenbook" });
   await pyodide.loadPackage(["tokenbook", "regex", "platformdirs"]);
   return pyodide.pyimport("in_page").Page(tell);
 }

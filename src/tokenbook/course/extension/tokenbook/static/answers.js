@@ -1,7 +1,7 @@
 // A reader's predictions and quiz answers, in JupyterLab and on the website alike.
-// Each of those supplies `tokenbook.memoryOf(element)`, with `read()` and `write(changes)` of
+// Each of those supplies `tokenbook.memoryOf(element)`, with `_` to translate, and `read()` and `write(changes)` of
 //   { predictions: { question: answer }, whole: false, quiz: { question: [option] }, score }
-const tokenbook = (window.tokenbook ??= {});
+const { tokenbook } = window;
 
 tokenbook.element = (name, properties, ...children) => {
   const made = Object.assign(document.createElement(name), properties);
@@ -15,17 +15,19 @@ tokenbook.button = (text, onclick) => element("button", { type: "button", onclic
 // Whether the lesson stops at this question. A skipped one has the answer "".
 tokenbook.stopsAt = (question, { predictions = {}, whole }) => !whole && !(question in predictions);
 
-// The box under a question. `answered` is called once the result may show.
-tokenbook.predictionBox = (question, memory, answered = () => {}) => {
+// The box under a question, which is known by its English and `shown` in the reader's language.
+// `answered` is called once the result may show.
+tokenbook.predictionBox = (question, shown, memory, answered = () => {}) => {
+  const { _ } = memory;
   const input = element("input", { required: true, autocomplete: "off", dir: "auto" });
-  input.setAttribute("aria-description", question);
+  input.setAttribute("aria-description", shown);
   const whole = tokenbook.button("", () => memory.write({ whole: !memory.read().whole }));
   const form = element(
     "form", {},
-    element("label", {}, "Your prediction", input),
-    element("button", {}, "Show the result"),
-    tokenbook.button("Skip", () => commit("")),
-    element("small", {}, "The lesson goes on from here. A wrong guess is as useful as a right one. ", whole),
+    element("label", {}, _("Your prediction"), input),
+    element("button", {}, _("Show the result")),
+    tokenbook.button(_("Skip"), () => commit("")),
+    element("small", {}, _("The lesson goes on from here. A wrong guess is as useful as a right one."), " ", whole),
   );
   const said = element("p", { tabIndex: -1 });
   const box = element("div", { className: "tb-prediction mathjax_ignore" }, form, said);
@@ -44,8 +46,9 @@ tokenbook.predictionBox = (question, memory, answered = () => {}) => {
     const answer = state.predictions?.[question];
     form.hidden = answer !== undefined;
     said.hidden = !form.hidden;
-    said.replaceChildren(...(answer ? ["You predicted: ", element("bdi", {}, answer)] : ["Skipped."]));
-    whole.textContent = state.whole ? "Stop at each prediction" : "Show the whole lesson";
+    const [before, after] = _("You predicted: {answer}").split("{answer}");
+    said.replaceChildren(...(answer ? [before, element("bdi", {}, answer), after] : [_("Skipped.")]));
+    whole.textContent = state.whole ? _("Stop at each prediction") : _("Show the whole lesson");
   };
   box.refresh();
   return box;
@@ -58,8 +61,9 @@ customElements.define("tb-quiz", class extends HTMLElement {
     const memory = tokenbook.memoryOf(this);
     if (!memory) return;
     const questions = [...this.querySelectorAll("section")].map((section) => ({
-      ask: section.querySelector("p").textContent,
-      options: new Map([...section.querySelectorAll("details")].map((o) => [o.firstChild.textContent, o])),
+      // A translation names its English, by which the answers are kept.
+      ask: section.dataset.key ?? section.querySelector("p").textContent,
+      options: new Map([...section.querySelectorAll("details")].map((o) => [o.dataset.key ?? o.firstChild.textContent, o])),
     }));
     for (const { ask, options } of questions) {
       for (const [text, option] of options) {

@@ -1,5 +1,5 @@
 // An open notebook: it stops at each prediction, and a banner says where to go on.
-import { ANSWERS, isCode, lessonProgress, openPrediction, questionOf } from "./reading.js";
+import { ANSWERS, englishOf, isCode, lessonProgress, openPrediction, questionOf } from "./reading.js";
 
 const { button, element, predictionBox } = window.tokenbook;
 const SAVE_AFTER = 1500; // milliseconds without a new answer
@@ -10,8 +10,13 @@ export class Lesson {
   open = Infinity; // the prediction that the lesson stops at
   held = Infinity; // the first cell that is out of sight
 
-  constructor(panel, lab) {
+  // Cells are held back at once. All that is said waits for `words`, a promise of the copy's language.
+  constructor(panel, lab, words) {
     Object.assign(this, { panel, lab, notebook: panel.content });
+    this.worded = words.then((found) => {
+      this._ = window.tokenbook.speaking(found)._;
+      this.refresh();
+    });
     this.ofCourse = this.cells().some((cell) => cell.source.includes("tokenbook"));
     if (!this.ofCourse) return;
 
@@ -35,6 +40,7 @@ export class Lesson {
   cells() {
     return [...this.panel.model.cells].map((cell) => ({
       id: cell.id, cell_type: cell.type, source: cell.sharedModel.getSource(), execution_count: cell.executionCount,
+      metadata: { tokenbook_translation: cell.getMetadata("tokenbook_translation") },
     }));
   }
 
@@ -85,15 +91,16 @@ export class Lesson {
       cell.toggleClass("tb-held", index >= this.held);
       this.ask(cell, questionOf(cells[index]));
     });
-    if (this.progress().isLesson) this.advise();
+    if (this._ && this.progress().isLesson) this.advise();
   }
 
   async ask(cell, question) {
-    await cell.ready; // a cell far from the screen has no parts yet
+    await Promise.all([cell.ready, this.worded]); // a cell far from the screen has no parts yet
     let box = this.boxes.get(cell);
     if (box?.question !== question) {
       box?.remove();
-      box = question && Object.assign(predictionBox(question, this, () => this.runResult(cell)), { question });
+      const shown = cell.model?.sharedModel.getSource().split(/^> \*\*.+?\*\*/m).at(-1).trim();
+      box = question && Object.assign(predictionBox(question, shown, this, () => this.runResult(cell)), { question });
       this.boxes.set(cell, box);
       if (box) cell.node.append(keepEvents(box));
     }
@@ -101,18 +108,20 @@ export class Lesson {
   }
 
   advise() {
-    const { at, started, done, score, section } = this.progress();
+    const { _ } = this;
+    // Translators: stands for {section}, a lesson's heading, before the first heading.
+    const { at, started, done, score, section = _("the start") } = this.progress();
     const first = this.notebook.widgets[this.cells().findIndex(isCode)];
     const running = this.ran.has(first.model);
     if (done) {
-      this.say(`✓ Lesson done: ${score.right} of ${score.total} quiz answers right at the first try.`);
+      this.say(_("✓ Lesson done: {right} of {total} quiz answers right at the first try.", score));
     } else if (running) {
-      this.say(`You have reached “${section}”. Shift+Enter runs the next cell.`, button("Go there", () => this.goTo(at)));
+      this.say(_("You have reached “{section}”. Shift+Enter runs the next cell.", { section }), button(_("Go there"), () => this.goTo(at)));
     } else if (started) {
-      this.say(`You stopped at “${section}”.`, button("Continue", () => this.resume(at)));
+      this.say(_("You stopped at “{section}”.", { section }), button(_("Continue"), () => this.resume(at)));
     } else {
       const all = () => this.runThrough(this.notebook.widgets.at(-1));
-      this.say("Run the cells one by one with Shift+Enter, or all at once. No answer is given away.", button("Run the lesson", all));
+      this.say(_("Run the cells one by one with Shift+Enter, or all at once. No answer is given away."), button(_("Run the lesson"), all));
     }
   }
 
@@ -158,9 +167,9 @@ export class Lesson {
   }
 }
 
-// The first cell after `index` that is not code.
+// The first cell after `index` that is neither code nor its gloss.
 function afterCode(cells, index) {
-  const at = cells.findIndex((cell, later) => later > index && cell.cell_type !== "code");
+  const at = cells.findIndex((cell, later) => later > index && cell.cell_type !== "code" && englishOf(cell) !== "");
   return at < 0 ? cells.length : at;
 }
 

@@ -1,11 +1,12 @@
 // The index: beside each link to a lesson or to exercises, how far the reader has come.
+import { readJson } from "./language.js";
 import { ANSWERS, exerciseProgress, lessonProgress } from "./reading.js";
 
 const { button, element } = window.tokenbook;
 const TABLE_LINK = /\[([^\]]+)\]\(([^)]+\.ipynb)\)/g;
 
 export function showProgress(index, app, tracker) {
-  const { panel } = index;
+  const { panel, _ } = index;
   const { contents } = app.serviceManager;
   const rows = index.cells().flatMap((cell) => cell.source.split("\n")).filter((line) => line.startsWith("|"));
   const links = rows.flatMap((row) => [...row.matchAll(TABLE_LINK)].map(([, label, target], place) => ({
@@ -16,9 +17,7 @@ export function showProgress(index, app, tracker) {
 
   async function read(path) {
     const open = tracker.find(({ context }) => context.path === path && context.isReady);
-    if (open) return open.model.toJSON();
-    const { content } = await contents.get(path, { type: "file", format: "text", content: true });
-    return typeof content === "string" ? JSON.parse(content) : content;
+    return open ? open.model.toJSON() : readJson(contents, path);
   }
 
   // A notebook that the reader wrote in may have a newer edition beside it. Work in either counts.
@@ -26,7 +25,7 @@ export function showProgress(index, app, tracker) {
     const folder = contents.resolvePath(link.path, "..");
     const files = (await (listings[folder] ??= contents.get(folder))).content.map((file) => file.path);
     const newer = files.filter((path) => path.startsWith(link.path.replace(/\.ipynb$/, "-updated"))).sort();
-    const editions = await Promise.all([link.path, ...newer].map(async (path) => ({ path, ...describe(await read(path)) })));
+    const editions = await Promise.all([link.path, ...newer].map(async (path) => ({ path, ...describe(await read(path), _) })));
     return { ...link, ...editions.reduce((best, one) => (one.rank > best.rank ? one : best)), newer: newer.at(-1) };
   }
 
@@ -40,9 +39,12 @@ export function showProgress(index, app, tracker) {
     // Go on from the furthest work, so that skipped exercises do not hold the reader back.
     const furthest = Math.max(0, entries.findLastIndex((entry) => entry.rank > 0));
     const next = [...entries.slice(furthest), ...entries].find((entry) => !entry.done);
-    if (!next) return index.say("✓ You have finished the course.");
-    const name = next.place ? `the exercises of ${next.row}` : next.row;
-    index.say(`Next: ${name}`, button(next.rank ? "Continue" : "Start", () => open(next.path)));
+    if (!next) return index.say(_("✓ You have finished the course."));
+    const lesson = next.row;
+    // Translators: {lesson} is a title, such as "4. Training BPE".
+    const advice = next.place ? _("Next: the exercises of {lesson}", { lesson }) : _("Next: {lesson}", { lesson });
+    // Translators: a button that opens the next lesson.
+    index.say(advice, button(next.rank ? _("Continue") : _("Start"), () => open(next.path)));
   }
 
   const open = (path) => app.commands.execute("docmanager:open", { path });
@@ -51,7 +53,7 @@ export function showProgress(index, app, tracker) {
     for (const row of panel.node.querySelectorAll(".jp-MarkdownCell tbody tr:not(:has(.tb-progress))")) {
       const anchors = row.querySelectorAll("a");
       for (const entry of entries.filter((one) => one.row === anchors[0]?.textContent)) {
-        const newer = entry.newer ? button("newer edition", () => open(entry.newer)) : "";
+        const newer = entry.newer ? button(_("newer edition"), () => open(entry.newer)) : "";
         const mark = element("small", { className: "tb-progress" }, entry.status, " ", newer);
         mark.classList.toggle("tb-done", entry.done);
         anchors[entry.place]?.after(mark);
@@ -65,12 +67,12 @@ export function showProgress(index, app, tracker) {
 }
 
 // `rank` grows with the work done, and is 0 without any.
-function describe({ cells, metadata }) {
-  const { isLesson, started, done, score, section, at } = lessonProgress(cells, metadata[ANSWERS]);
+function describe({ cells, metadata }, _) {
+  const { isLesson, started, done, score, section = _("the start"), at } = lessonProgress(cells, metadata[ANSWERS]);
   if (!isLesson) {
     const { passed, total, done } = exerciseProgress(cells);
-    return { done, rank: passed, status: passed ? `${done ? "✓ " : ""}${passed} of ${total} passed` : "" };
+    return { done, rank: passed, status: passed ? (done ? "✓ " : "") + _("{passed} of {total} passed", { passed, total }) : "" };
   }
-  if (done) return { done, rank: Infinity, status: `✓ done · quiz ${score.right} of ${score.total}` };
-  return { done, rank: started ? at + 1 : 0, status: started ? `stopped at “${section}”` : "" };
+  if (done) return { done, rank: Infinity, status: _("✓ done · quiz {right} of {total}", score) };
+  return { done, rank: started ? at + 1 : 0, status: started ? _("stopped at “{section}”", { section }) : "" };
 }

@@ -1,14 +1,17 @@
 // How far a reader has come, worked out from a notebook's cells and their answers alone.
-// A cell is as in the file: { id, cell_type, source, execution_count, outputs }.
+// A cell is as in the file: { id, cell_type, source, metadata, execution_count, outputs }.
 const { tokenbook } = window;
 
 export const ANSWERS = "tokenbook_answers"; // in the notebook's metadata
 export const text = (lines) => [lines ?? ""].flat().join("");
 export const isCode = (cell) => cell.cell_type === "code" && text(cell.source).trim() !== "";
 
-// The prediction that a cell ends with, if any.
+// The English of a translated cell. It is "" for a gloss, which belongs to the code above it.
+export const englishOf = (cell) => cell.metadata?.tokenbook_translation?.english;
+
+// The prediction that a cell ends with, if any: in English, by which its answer is kept.
 export function questionOf(cell) {
-  const quote = cell.cell_type === "markdown" && text(cell.source).trim().match(/(?:^|\n)> \*\*Predict\.\*\*(.*(?:\n>.*)*)$/);
+  const quote = cell.cell_type === "markdown" && text(englishOf(cell) ?? cell.source).trim().match(/(?:^|\n)> \*\*Predict\.\*\*(.*(?:\n>.*)*)$/);
   return quote ? quote[1].replaceAll("\n>", "").trim() : undefined;
 }
 
@@ -32,7 +35,7 @@ export function lessonProgress(cells, answers = {}) {
   return {
     isLesson: quiz >= 0, at, started, score,
     done: Boolean(score) && score.answered === score.total,
-    section: headings.at(-1)?.[1].replace(/[*`]/g, "") ?? "the start",
+    section: headings.at(-1)?.[1].replace(/[*`]/g, ""),
   };
 }
 

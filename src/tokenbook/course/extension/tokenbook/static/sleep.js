@@ -3,8 +3,13 @@ import { text } from "./reading.js";
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const PICTURES = "tokenbook_pictures"; // in the notebook's metadata, by widget
-const ASLEEP = `<p class="tb-asleep"><b>This view is asleep.</b> This is its last picture. To wake it,
-run the notebook down to here. <button type="button">Wake it</button></p>`;
+
+const { button, element } = window.tokenbook;
+const notice = (_) => element(
+  "p", { className: "tb-asleep" },
+  element("b", {}, _("This view is asleep.")), " ",
+  _("This is its last picture. To wake it, run the notebook down to here."), " ", button(_("Wake it")),
+).outerHTML;
 
 export function watchViews(lesson) {
   const { model, context, sessionContext: session, node } = lesson.panel;
@@ -18,9 +23,11 @@ export function watchViews(lesson) {
       }).filter(({ id, data }) => id && text(data["text/html"]).includes("tb-example")));
   }
 
-  function putToSleep(isDead) {
+  async function putToSleep(isDead) {
+    await lesson.worded;
+    if (lesson.panel.isDisposed) return;
     for (const { outputs, index, data, id } of liveViews().filter((view) => isDead(view.id))) {
-      const picture = ASLEEP + (pictures[id] ?? text(data["text/html"]));
+      const picture = notice(lesson._) + (pictures[id] ?? text(data["text/html"]));
       const asleep = { "text/html": picture, "text/plain": data["text/plain"] };
       outputs.set(index, { output_type: "display_data", data: asleep, metadata: {} });
     }
@@ -31,7 +38,7 @@ export function watchViews(lesson) {
     const before = new Set(liveViews().map((view) => view.id));
     if (!before.size) return;
     const reply = await session.session?.kernel?.requestCommInfo({ target_name: "jupyter.widget" }).catch(() => {});
-    if (!lesson.panel.isDisposed) putToSleep((id) => before.has(id) && !reply?.content.comms?.[id]);
+    putToSleep((id) => before.has(id) && !reply?.content.comms?.[id]);
   }
 
   function kernelLost() {

@@ -1,9 +1,14 @@
 // A reader's work. JupyterLite keeps each saved file in the browser, over the site's own copy.
 import { strFromU8, strToU8, unzipSync, zipSync } from "./fflate.js";
+import { FOLDERS, PAGES } from "./editions.js";
 
 const FOLDER = "my-course/"; // the one folder in a download
 const STAMP = "tokenbook_published"; // the checksum of a notebook as it was handed out: see lite.py
+const MARKER = "tokenbook-language.json";
 const MOST_BYTES = 200_000_000;
+
+// The folder of the edition that a file is in: "de/", or "" for English.
+export const editionOf = (path) => FOLDERS.find((folder) => folder && path.startsWith(folder)) ?? "";
 
 // JupyterLab's autosave misses what is typed during a save, and takes two saves that overlap for a
 // change by somebody else. So each change is saved, and each save waits for the one before.
@@ -22,8 +27,32 @@ export function saveAsTyped(context) {
 }
 
 export class Work {
-  constructor(app, documents, published) {
-    Object.assign(this, { app, documents, published, contents: app.serviceManager.contents });
+  // `edition` is the folder of the one that the reader came to, and `_` speaks its language.
+  constructor(app, documents, published, edition, _) {
+    Object.assign(this, { app, documents, published, edition, _, contents: app.serviceManager.contents });
+  }
+
+  // A saved file is found through its folders. Keep those too, in case the site drops their edition.
+  async keepFolders(path) {
+    const parts = path.split("/");
+    for (let depth = 1; depth < parts.length; depth++) {
+      const folder = parts.slice(0, depth).join("/");
+      if (!await this.isSaved(folder)) await this.contents.save(folder, { type: "directory", format: "json" });
+    }
+  }
+
+  isSaved(path) {
+    return this.contents.get(path).then(({ last_modified: date }) => Date.parse(date) > 0, () => false);
+  }
+
+  // Where the reader has written or answered in this notebook in other editions.
+  async inOtherLanguages(path) {
+    const name = path.slice(editionOf(path).length);
+    const found = await Promise.all(FOLDERS.map((folder) => folder + name).map(async (other) => {
+      const notebook = other !== path && await this.isSaved(other) && await this.read(other);
+      return notebook && (writtenIn(notebook) || notebook.metadata.tokenbook_answers?.predictions) ? other : [];
+    }));
+    return found.flat();
   }
 
   // The paths of the files that were saved in this browser. The site's own are dated 1970.
@@ -38,7 +67,8 @@ export class Work {
   // one that was written in gets that beside it. Returns the paths of those beside.
   async update() {
     const offered = [];
-    for (const path of (await Promise.all(["notebooks", "exercises"].map((each) => this.saved(each)))).flat()) {
+    const folders = Object.keys(PAGES).flatMap((edition) => [`${edition}notebooks`, `${edition}exercises`]);
+    for (const path of (await Promise.all(folders.map((each) => this.saved(each)))).flat()) {
       const mine = path.endsWith(".ipynb") && await this.read(path);
       if (!mine?.metadata?.[STAMP]) continue;
       const latest = await fetch(new URL(path, this.published), { cache: "no-cache" }).then((r) => r.json()).catch(() => {});
@@ -58,13 +88,13 @@ export class Work {
     await this.saveAll();
     const files = {};
     for (const path of await this.saved()) files[FOLDER + path] = await this.bytes(path);
-    if (!Object.keys(files).length) throw new Error("There is no work in this browser yet.");
+    if (!Object.keys(files).length) throw new Error(this._("There is no work in this browser yet."));
     return new Blob([zipSync(files)], { type: "application/zip" });
   }
 
   // Nothing that was written here is replaced: the other version goes beside it.
   async bringBack(file) {
-    const files = await unpacked(file);
+    const files = await unpacked(file, this);
     await this.saveAll();
     const saved = new Set(await this.saved());
     const places = [];
@@ -109,32 +139,32 @@ export class Work {
   }
 
   async write(path, content) {
-    const parts = path.split("/");
-    for (let depth = 1; depth < parts.length; depth++) {
-      const folder = parts.slice(0, depth).join("/");
-      await this.contents.get(folder).catch(() => this.contents.save(folder, { type: "directory", format: "json" }));
-    }
+    await this.keepFolders(path);
     const model = content.cells ? { format: "json", content } : { format: "base64", content: btoa(strFromU8(content, true)) };
     await this.contents.save(path, model);
   }
 }
 
 // Each file of a download with its path in the course, however it was packed again on the way.
-async function unpacked(file) {
+async function unpacked(file, { edition, _ }) {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const notebook = parsed(file.name, bytes);
-  if (notebook.cells) return [[`${/^check\(/m.test(written(notebook)) ? "exercises" : "notebooks"}/${file.name}`, notebook]];
+  if (notebook.cells) return [[`${edition}${/^check\(/m.test(written(notebook)) ? "exercises" : "notebooks"}/${file.name}`, notebook]];
   let size = 0;
   let files = [];
   try {
     const filter = ({ name, originalSize }) => !/\/$|__MACOSX|\.DS_Store|\.\./.test(name) && (size += originalSize) < MOST_BYTES;
     files = Object.entries(unzipSync(bytes, { filter }));
   } catch {} // said below
-  if (size >= MOST_BYTES) throw new Error(`${file.name} holds over ${MOST_BYTES / 1e6} MB.`);
-  const top = files.map(([name]) => name.match(/^(|.*?\/)(notebooks|exercises)\//)).find(Boolean)?.[1] ?? FOLDER;
-  files = files.filter(([name]) => name.startsWith(top));
-  if (!files.length) throw new Error(`${file.name} is neither a notebook nor a zip from “Download my work”.`);
-  return files.map(([name, content]) => [name.slice(top.length), parsed(name, content)]);
+  if (size >= MOST_BYTES) throw new Error(_("{file} holds over {size} MB.", { file: file.name, size: MOST_BYTES / 1e6 }));
+  const inCourse = new RegExp(`^(|.*?/)(${FOLDERS.join("|")})(notebooks|exercises)/`);
+  const top = files.map(([name]) => name.match(inCourse)).find(Boolean)?.[1] ?? FOLDER;
+  // An installed copy in another language goes to that edition, and must not change the English one.
+  const marker = files.find(([name]) => name === top + MARKER);
+  const into = marker ? editionOf(`${strFromU8(marker[1]).match(/"language": *"(\w+)"/)?.[1]}/`) : "";
+  files = files.filter((each) => each !== marker && each[0].startsWith(top));
+  if (!files.length) throw new Error(_("{file} is neither a notebook nor a zip from “Download my work”.", { file: file.name }));
+  return files.map(([name, content]) => [into + name.slice(top.length), parsed(name, content)]);
 }
 
 function parsed(name, bytes) {
