@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 
 BLOCK = 1 << 20
@@ -17,6 +17,7 @@ BLOCK = 1 << 20
 LAST_GAP = re.compile(r"(?s).*\S(?= )|.*\n")
 # UTF-32 comes first, since one of its marks starts as UTF-16's does.
 BOMS = {"\ufeff".encode(c): c for c in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")}
+CUT_SHORT = ("unexpected end of data", "truncated data", "incomplete multibyte sequence")
 NOT_TEXT = {
     rb"\x1f\x8b": "compressed with gzip: unpack it first",
     rb"BZh\d1AY&SY": "compressed with bzip2: unpack it first",
@@ -112,24 +113,27 @@ def _decode(blocks: Iterable[bytes], name: str, encoding: str | None) -> Iterato
     decoder = codecs.getincrementaldecoder(codec)()
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line, beyond_ascii = 1, 0
-    for number, block in enumerate(chain([head], blocks, [b""])):
+    for number, (block, following) in enumerate(pairwise(chain([head], blocks, [b""]))):
         try:
-            text = newlines.decode(decoder.decode(block, final=not block), final=not block)
+            text = decoder.decode(block, final=not following)
         except UnicodeDecodeError as error:
             before = error.object[: error.start].decode(error.encoding, "replace")
             line += newlines.decode(before, final=True).count("\n")
             fault = f"line {line:,} has the byte 0x{error.object[error.start]:02X}"
-            fault += "" if block else ", and is cut short there"
+            fault += ", and is cut short there" if error.reason in CUT_SHORT else ""
             if not encoding and (codec != "utf-8" or _mostly_utf_8(error.object, beyond_ascii)):
                 raise ValueError(f"{name} is damaged {codec.upper()} text: {fault}") from None
             raise WrongEncoding(f"{name} is not {encoding or 'UTF-8'} text: {fault}") from None
         except UnicodeError:  # "utf-16" alone cannot tell the order of the bytes
             raise WrongEncoding(f"{name} has no BOM", f"{codec}-le") from None
+        if "\r" in text or newlines.getstate()[1]:  # or the block before ended with one
+            text = newlines.decode(text, final=not following)
         if "\0" in text and not encoding:
             line += text.count("\n", 0, text.index("\0"))
             raise ValueError(f"{name} has a NUL character in line {line:,}: remove it")
-        line += text.count("\n")
-        beyond_ascii += _beyond_ascii(text)
+        if following:  # for a message about a later block
+            line += text.count("\n")
+            beyond_ascii += _beyond_ascii(text)
         yield text if number else text.removeprefix("\ufeff")
 
 

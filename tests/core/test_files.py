@@ -115,3 +115,8 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path, monkeypatch):
         write_atomically(path, "new")
     assert list(tmp_path.iterdir()) == [path]
     assert path.read_text() == "old"
+
+
+def test_a_line_end_that_two_blocks_share_is_one_line_end(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"a" * (files.BLOCK - 1) + b"\r\nb")
+    assert read_text(tmp_path / "a.txt") == "a" * (files.BLOCK - 1) + "\nb"

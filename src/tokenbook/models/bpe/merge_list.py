@@ -1,8 +1,7 @@
 """A list of merges as ids. Gemma has half a million, so each piece is looked up only once."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from itertools import count, starmap
+from itertools import compress, count, starmap
 from operator import add, itemgetter
 from typing import Any
 
@@ -23,9 +22,9 @@ class MergeList:
 
     def partners(self, size: int, never: Collection[int | None]) -> list[dict[int, int]]:
         """`partners[left][right]` is a pair's rank, unless it would make one of `never`."""
-        ranks: defaultdict[int, dict[int, int]] = defaultdict(dict)
-        for rank, left, right, token in zip(count(), self.lefts, self.rights, self.made):
-            if token not in never:
-                ranks[left][right] = rank
-        nobody: dict[int, int] = {}
-        return [ranks.get(left, nobody) for left in range(size)]
+        partners: list[dict[int, int]] = [{} for _ in range(size)]
+        for rank, left, right in zip(count(), self.lefts, self.rights):
+            partners[left][right] = rank
+        for rank in compress(count(), map(never.__contains__, self.made)) if never else ():
+            partners[self.lefts[rank]].pop(self.rights[rank], None)
+        return partners
