@@ -109,7 +109,10 @@ class Tokenizer:
         return ""
 
     def decode(self, ids: Iterable[int]) -> str:
-        return self._decode_table(list(ids))
+        try:
+            return self._decode_table(ids if isinstance(ids, list) else list(ids))
+        except KeyError as error:
+            raise self._no_token(error.args[0]) from None
 
     def decode_stream(self, ids: Iterable[int]) -> Iterator[str]:
         """Yield text as the ids arrive. Part of a character is held back until it is whole."""
@@ -119,10 +122,12 @@ class Tokenizer:
         try:
             return self._pieces[index(token_id)]
         except KeyError:
-            gap = ", with gaps" if 0 <= token_id < self.vocab_size else ""
-            raise ValueError(
-                f"no token has the id {token_id}: ids run from 0 to {self.vocab_size - 1}{gap}"
-            ) from None
+            raise self._no_token(token_id) from None
+
+    def _no_token(self, token_id: int) -> ValueError:
+        gap = ", with gaps" if 0 <= token_id < self.vocab_size else ""
+        last = self.vocab_size - 1
+        return ValueError(f"no token has the id {token_id}: ids run from 0 to {last}{gap}")
 
     def encode_batch(
         self,
@@ -287,7 +292,7 @@ class Tokenizer:
 
     @cached_property
     def _decode_table(self) -> DecodeTable:
-        return DecodeTable(self.decoders, self.piece)
+        return DecodeTable(self.decoders, self._pieces)
 
     def _encoder(self, parse_special: bool) -> Encoder:
         return self._parsing if parse_special else self._ordinary

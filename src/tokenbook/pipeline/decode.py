@@ -23,15 +23,22 @@ TIDY |= {f" {tail}": tail for tail in ("n't", "'m", "'s", "'ve", "'re")}
 UNTIDY = re.compile("|".join(map(re.escape, TIDY)))
 
 
+def as_bytes(pieces: Iterable[Piece]) -> Iterator[bytes]:
+    return (piece if isinstance(piece, bytes) else piece.encode() for piece in pieces)
+
+
+def named_bytes(pieces: Iterable[str]) -> Iterator[bytes]:
+    return (NAMED_BYTES.get(piece) or piece.encode() for piece in pieces)
+
+
 def from_bytes(pieces: Iterable[Piece]) -> Iterator[str]:
     """Read bytes as UTF-8. Part of a character waits for the rest, or becomes U+FFFD."""
-    data = (piece.encode() if isinstance(piece, str) else piece for piece in pieces)
-    return codecs.iterdecode(data, "utf-8", errors="replace")
+    return codecs.iterdecode(as_bytes(pieces), "utf-8", errors="replace")
 
 
 def from_byte_names(pieces: Iterable[str]) -> Iterator[str]:
     """Undo byte fallback: `<0xC3>` and `<0xA9>` become `é`."""
-    return from_bytes(NAMED_BYTES.get(piece, piece) for piece in pieces)
+    return from_bytes(named_bytes(pieces))
 
 
 def with_spaces(pieces: Iterable[str]) -> Iterator[str]:
