@@ -6,7 +6,7 @@ its own, from which the key of `lowe` is made.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,8 @@ def places(words: Collection[str], pieces: Sequence[str]) -> Iterator[tuple[Ints
     points, spellings = _end_to_end(words)[1], _end_to_end(pieces)[1]
     sizes = np.fromiter(map(len, pieces), np.int64)
     alive, piece_starts = np.arange(len(pieces)), (sizes + 1).cumsum() - sizes - 1
-    starts = np.arange(len(points))
+    # Searching is far quicker if like keys follow each other, so sort by the first characters.
+    starts = _keys(_keys(points, np.roll(points, -1)), np.roll(points, -2)).argsort()
     numbers, piece_numbers = np.zeros_like(starts), np.zeros_like(alive)
     for length in range(1, int(sizes.max(initial=0)) + 1):
         piece_keys = _keys(piece_numbers, spellings[piece_starts[alive] + length - 1])
@@ -85,6 +86,6 @@ def _end_to_end(words: Collection[str]) -> tuple[str, NDArray[np.uint32]]:
     return text, np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
-def _keys(numbers: Ints, points: NDArray[np.uint32]) -> Ints:
+def _keys(numbers: NDArray[Any], points: NDArray[np.uint32]) -> Ints:
     # A code point has 21 bits. In a browser, NumPy counts in only 32 unless told otherwise.
     return numbers.astype(np.int64) << 21 | points
