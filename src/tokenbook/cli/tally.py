@@ -8,6 +8,7 @@ from itertools import takewhile
 from operator import eq
 from typing import Any
 
+from tokenbook.metrics.compression import count_unknown
 from tokenbook.tokenizer import Tokenizer
 
 LONGEST_UNCUT = 50_000_000  # characters
@@ -123,11 +124,9 @@ def _in_common(first: Iterable[int], second: Iterable[int]) -> int:
 def _figures(
     tokenizer: Tokenizer, text: str, ids: list[int], parse_special: bool
 ) -> dict[str, int]:
-    unknown_id = tokenizer.model.unknown_id
-    dropped = tokenizer.dropped(text, parse_special=parse_special)
     return {
         "tokens": len(ids),
-        "unknown": len(dropped) if unknown_id is None else ids.count(unknown_id),
+        "unknown": count_unknown(tokenizer, text, ids, parse_special=parse_special),
         "characters": len(text),
         "bytes": len(text.encode()),
     }

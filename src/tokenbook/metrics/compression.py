@@ -42,15 +42,23 @@ def measure(tokenizer: Tokenizer, text: str) -> Measures:
     0.5
     """
     ids = tokenizer.encode(text)
-    unknown_id = tokenizer.model.unknown_id
     return Measures(
         tokens=len(ids),
         characters=len(text),
         bytes=len(text.encode()),
         words=len(text.split()),
-        unknown=len(tokenizer.dropped(text)) if unknown_id is None else ids.count(unknown_id),
+        unknown=count_unknown(tokenizer, text, ids),
         round_trips=tokenizer.decode(ids) == text,
     )
+
+
+def count_unknown(
+    tokenizer: Tokenizer, text: str, ids: list[int], *, parse_special: bool = False
+) -> int:
+    """The unknown tokens among `text`'s `ids` or, if there is no such token, what was dropped."""
+    if tokenizer.model.unknown_id is None:
+        return len(tokenizer.dropped(text, parse_special=parse_special))
+    return ids.count(tokenizer.model.unknown_id)
 
 
 def ratio(part: float, whole: float) -> float:
