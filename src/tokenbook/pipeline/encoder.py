@@ -1,5 +1,6 @@
 """Run a text through a pipeline and a model, working out each distinct word only once."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
@@ -41,8 +42,7 @@ class Encoder:
 
     def tokens(self, text: str, before: Iterable[int] = (), after: Iterable[int] = ()) -> Tokens:
         """The same ids, each with its piece and the part of `text` that it stands for."""
-        tokens = Tokens((), text)
-        tokens.pieces, numbers = self.pieces, tokens.numbers
+        numbers = array("I")
         numbers.extend(n for token_id in before for n in (token_id, 0, 0))
         with without_collecting():
             for word, added in self.pipeline.before_split(text):
@@ -52,7 +52,7 @@ class Encoder:
                     for page, chunks in self.pipeline.locate_chunks(word):
                         numbers.fromlist(self._ids_and_spans(page, chunks))
         numbers.extend(n for token_id in after for n in (token_id, len(text), len(text)))
-        return tokens
+        return Tokens.from_numbers(numbers, self.pieces, text)
 
     def _ids_and_spans(self, page: Word, chunks: Iterable[tuple[int, str]]) -> list[int]:
         starts, ends, cuts = [*page.starts], [*page.ends], self.chunk_cuts

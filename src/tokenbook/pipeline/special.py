@@ -39,6 +39,12 @@ class Finder:
         firsts = re.escape("".join({spelling[0] for spelling in self.tokens}))
         self.first_character = re.compile(f"[{firsts}]" if firsts else "(?!)")
 
+    def parts(self, text: str) -> list[str | AddedToken]:
+        """The added tokens of `text`, and the ordinary text between them."""
+        if not self.tokens or not self.first_character.search(text):
+            return [text] if text else []
+        return [token or text[start:end] for start, end, token in self.cut(text)]
+
     def cut(self, text: str) -> Iterator[tuple[int, int, AddedToken | None]]:
         """Cover `text` with spans, each an added token or (with `None`) ordinary text."""
         done = 0

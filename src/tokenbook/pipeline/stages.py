@@ -1,11 +1,13 @@
 """All that happens to a text before the model sees it: special tokens, normalizing, splitting."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from tokenbook.models.base import Model
-from tokenbook.pipeline.normalize import Normalizer, Prepend
+from tokenbook.pipeline.normalize import Normalizer, Prepend, ReplaceText
 from tokenbook.pipeline.spans import Word, follow, trace
 from tokenbook.pipeline.special import AddedToken, Finder
 from tokenbook.pipeline.split import Split, at_safe_cuts
@@ -14,6 +16,8 @@ Step = Normalizer | Split
 Traced = tuple[Word, AddedToken | None]  # ordinary text, or an added token and where it stood
 
 PAGE = 10_000  # characters
+# Gemma has these two steps. The second never finds a space, so it need not look for one.
+SPLIT_AT_REPLACED_SPACES = [ReplaceText(" ", "▁"), Split(" ", "MergedWithPrevious")]
 
 
 class Stage(NamedTuple):
@@ -42,10 +46,13 @@ class Pipeline:
         self.normalizers = normalizers
         self.splits = splits
         self.added = added
+        self.specials = tuple(token.content for token in added if token.special)
         # Some added tokens are looked for before normalizing, and the others after it.
         self.early = Finder({t.content: t for t in added if not t.normalized})
         self.late = Finder({self.normalize(t.content): t for t in added if t.normalized})
         steps = list(splits)
+        if [*normalizers[-1:], *steps[:1]] == SPLIT_AT_REPLACED_SPACES:
+            del steps[0]
         first = next((at for at, step in enumerate(steps) if isinstance(step, Split)), len(steps))
         # After a rewrite or a split, only tracing can tell where the text started.
         self.needs_tracing = any(map(_is_first_only, steps[0 if normalizers else first :]))
@@ -65,15 +72,16 @@ class Pipeline:
 
     def chunks(self, text: str) -> Iterator[list[str] | AddedToken]:
         """The added tokens of `text` and, a page at a time, the chunks between them."""
+        split = self.split
         for part in self._untraced_before_split(text):
             if not isinstance(part, str):
                 yield part
-            elif self.split is None:
+            elif split is None:
                 yield [part]
             elif len(part) <= PAGE:
-                yield self.split(part)
+                yield split(part)
             else:
-                yield from map(self.split, self._pages(part))
+                yield from map(split, self._pages(part))
 
     def locate_chunks(self, word: Word) -> Iterator[tuple[Word, Iterable[tuple[int, str]]]]:
         """Each page of what `before_split` gave, with its chunks and their places in the page."""
@@ -114,16 +122,16 @@ class Pipeline:
         if self.needs_tracing:
             return [token or word.text for word, token in self.before_split(text)]
         check_text(text)
-        parts: list[str | AddedToken] = []
-        for part in self._parts(text):
-            steps = self._unmarked if parts else self.first_steps
-            parts += _run(steps, part) if steps and isinstance(part, str) else [part]
+        parts = self.early.parts(text)
+        if self.normalizers:
+            parts = [self.normalize(part) if isinstance(part, str) else part for part in parts]
+        if self.late.tokens:
+            parts = [p for part in parts for p in _unless_added(self.late.parts, part)]
+        parts = list(filter(None, parts))  # a normalizer may leave nothing
+        if self.first_steps:
+            runs = chain([partial(_run, self.first_steps)], repeat(partial(_run, self._unmarked)))
+            parts = list(chain.from_iterable(map(_unless_added, runs, parts)))
         return parts
-
-    def _parts(self, text: str) -> Iterator[str | AddedToken]:
-        """The added tokens of `text`, and the normalized text between them."""
-        for part in _parts(self.early, text):
-            yield from _parts(self.late, self.normalize(part)) if isinstance(part, str) else [part]
 
     def _stages(self, text: str, splits: Sequence[Step]) -> Iterator[Stage]:
         check_text(text)
@@ -168,10 +176,10 @@ def _is_first_only(step: Step) -> bool:
     return isinstance(step, Prepend) and step.first_only
 
 
-def _parts(finder: Finder, text: str) -> list[str | AddedToken]:
-    if not finder.tokens:
-        return [text] if text else []
-    return [token or text[start:end] for start, end, token in finder.cut(text)]
+def _unless_added(
+    cut: Callable[[str], Sequence[str | AddedToken]], part: str | AddedToken
+) -> Sequence[str | AddedToken]:
+    return cut(part) if isinstance(part, str) else [part]
 
 
 def _find(finder: Finder, parts: Iterable[Traced]) -> Iterator[Traced]:

@@ -28,6 +28,15 @@ class Tokens(Sequence[Token]):
         self.pieces: Mapping[int, Piece] = {token.id: token.piece for token in listed}
         self.numbers = array("I", [n for token in listed for n in (token.id, *token.span)])
 
+    @classmethod
+    def from_numbers(
+        cls, numbers: "array[int]", pieces: Mapping[int, Piece], text: str
+    ) -> "Tokens":
+        """`numbers` has each token's id, start and end."""
+        tokens = cls((), text)
+        tokens.numbers, tokens.pieces = numbers, pieces
+        return tokens
+
     def __len__(self) -> int:
         return len(self.numbers) // 3
 

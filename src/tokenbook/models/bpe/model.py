@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heapify, heappop, heappush
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, Protocol, Self
 
 from tokenbook.models.base import Cut, Model, SafeCuts
@@ -61,7 +61,7 @@ class BPE(Model):
         # `partners[left].get(right)` is a pair's rank, and `made[rank]` the token that it becomes.
         self.partners, self.made = self._tables()
 
-    @property
+    @cached_property
     def merges(self) -> Sequence[Pair]:
         pieces, listed = self.vocabulary.pieces, self._merges
         return [(pieces[a], pieces[b]) for a, b in zip(listed.lefts, listed.rights, strict=True)]
@@ -71,8 +71,8 @@ class BPE(Model):
         return self.unknown_id is None and (not self.byte_level or GONE in self._byte_ids)
 
     def drops(self, char: str) -> bool:
-        size = len(utf8(char)) if self.byte_level else 1
-        return len(self._start(char, whole_words=False)[0]) < size
+        whole = utf8(char) if self.byte_level else char
+        return len(self._first_symbols(whole)[0]) < len(whole)
 
     @cached_property
     def separable(self) -> SafeCuts | None:
@@ -91,11 +91,12 @@ class BPE(Model):
     def cut(self, word: str) -> list[Cut]:
         ids, spans = self._start(word)
         ids = self._merged(ids)
-        cuts, first = [], 0
-        for end, following in enumerate([*ids[1:], None] if ids else (), 1):
-            if following != GONE:
+        cuts, end = [], len(ids)
+        for first in reversed(range(end)):
+            if ids[first] != GONE:
                 cuts.append((ids[first], first, end))
-                first = end
+                end = first
+        cuts.reverse()
         return [(i, spans[a][0], spans[b - 1][1]) for i, a, b in cuts] if spans else cuts
 
     def merge(self, ids: list[int]) -> list[Join]:
@@ -197,16 +198,19 @@ class BPE(Model):
     def _can_make(self, piece: Piece) -> bool:
         return any(self.rank((piece[:at], piece[at:])) is not None for at in range(1, len(piece)))
 
-    def _start(self, word: str, whole_words: bool = True) -> tuple[list[int], list[Span] | None]:
+    def _start(self, word: str) -> tuple[list[int], list[Span] | None]:
         """The ids of the first symbols; with spans, unless each is one byte or character."""
-        known = self.vocabulary.ids
         whole = utf8(word) if self.byte_level else word
-        if self.whole_words and whole_words and whole in known:
-            return [known[whole]], [(0, len(whole))]
+        if self.whole_words and (token_id := self.vocabulary.ids.get(whole)) is not None:
+            return [token_id], [(0, len(whole))]
+        return self._first_symbols(whole)
+
+    def _first_symbols(self, whole: Piece) -> tuple[list[int], list[Span] | None]:
+        known = self.vocabulary.ids
         if isinstance(whole, bytes):
             ids = list(map(self._byte_ids.__getitem__, whole))
         else:
-            ids = [known.get(char, GONE) for char in whole]
+            ids = list(map(known.get, whole, repeat(GONE)))
         if self.end_of_word and ids:
             mark: Any = self.end_of_word.encode() if self.byte_level else self.end_of_word
             ids[-1] = known.get(whole[-1:] + mark, GONE)

@@ -15,8 +15,7 @@ class ChatEncoder:
     def __init__(self, chat: Chat, parsing: Encoder, text_model: Model, trusted: bool) -> None:
         """`parsing` finds special tokens, and `text_model` has no pieces that spell them."""
         old = parsing.pipeline
-        specials = [] if trusted else [token.content for token in old.added if token.special]
-        self.chat, self.originals = chat.disguised(specials)
+        self.chat, self.originals = (chat, {}) if trusted else chat.disguised(old.specials)
         self.encoder = parsing
         if self.originals:  # find the template's special tokens, and then take the disguises off
             added = [replace(t, normalized=False) if t.special else t for t in old.added]

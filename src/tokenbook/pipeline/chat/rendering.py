@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 Message = Mapping[str, Any]  # {"role": "user", "content": "Hello"}
@@ -29,14 +30,12 @@ class Chat:
         unused = (chr(point) for point in PRIVATE_USE if chr(point) not in used)
         return [char for char, _ in zip(unused, range(count), strict=False)]
 
-    def disguised(self, specials: Collection[str]) -> tuple["Chat", dict[str, str]]:
+    def disguised(self, specials: tuple[str, ...]) -> tuple["Chat", dict[str, str]]:
         """The chat with a stand-in for the `<` of each `<|im_end|>` that a message spells.
 
         Only the template can then write a special token. Also returns each stand-in's character.
         """
-        firsts = sorted({special[0] for special in specials})
-        starts = re.compile("|".join(map(re.escape, firsts)) or "(?!)")
-        whole, longest = tuple(specials), max(map(len, specials), default=0)
+        firsts, starts, longest = _beginnings(specials)
         stand_ins: dict[str, str] = {}
 
         def disguise(text: str) -> str:
@@ -46,9 +45,9 @@ class Chat:
                 at = start.start()
                 # Text that ends in `<|im_` could be completed by whatever the template puts next.
                 ends_in_part = 0 < end - at < longest and any(
-                    s.startswith(text[at:end]) for s in whole
+                    s.startswith(text[at:end]) for s in specials
                 )
-                if not ends_in_part and not text.startswith(whole, at):
+                if not ends_in_part and not text.startswith(specials, at):
                     return start[0]
                 if not stand_ins:
                     stand_ins.update(zip(firsts, self.unused_characters(len(firsts)), strict=True))
@@ -60,6 +59,14 @@ class Chat:
         messages, data = _rewrite_texts([self.messages, data], disguise)
         chat = Chat(self.template, messages, {**self.variables, **data})
         return chat, {stand_in: char for char, stand_in in stand_ins.items()}
+
+
+@lru_cache(maxsize=20)
+def _beginnings(specials: tuple[str, ...]) -> tuple[list[str], re.Pattern[str], int]:
+    """Their first characters, a pattern that finds those, and the length of the longest."""
+    firsts = sorted({special[0] for special in specials})
+    starts = re.compile("|".join(map(re.escape, firsts)) or "(?!)")
+    return firsts, starts, max(map(len, specials), default=0)
 
 
 def make_chat(
@@ -95,6 +102,8 @@ def named_token(config: Mapping[str, Any], key: str) -> str | None:
 
 def _rewrite_texts(value: Any, rewrite: Callable[[str], str]) -> Any:
     """A copy of nested lists and mappings, with each string rewritten."""
+    if isinstance(value, str):
+        return rewrite(value)
     if isinstance(value, Mapping):
         return {
             _rewrite_texts(key, rewrite): _rewrite_texts(item, rewrite)
@@ -102,7 +111,7 @@ def _rewrite_texts(value: Any, rewrite: Callable[[str], str]) -> Any:
         }
     if isinstance(value, list | tuple):
         return [_rewrite_texts(item, rewrite) for item in value]
-    return rewrite(value) if isinstance(value, str) else value
+    return value
 
 
 def _checked(messages: Sequence[Message]) -> list[Message]:
