@@ -31,7 +31,11 @@ def init(
 
 
 def prepare(
-    folder: Path, *, solutions: bool | None = None, teacher: bool = False, language: str | None
+    folder: Path,
+    *,
+    solutions: bool | None = None,
+    teacher: bool = False,
+    language: str | None = None,
 ) -> Path:
     """Make or update the working copy for `folder`, say what changed, and return where it is."""
     from tokenbook.course.clone import move_work

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tokenbook import locale
+from tokenbook.locale.catalogues import languages
 
 
 def _choose(context: typer.Context, code: str | None) -> str | None:
@@ -16,5 +17,7 @@ def _choose(context: typer.Context, code: str | None) -> str | None:
 
 Lang = Annotated[
     str | None,
-    typer.Option("--lang", metavar="LANG", help="en, de, ru or es.", callback=_choose),
+    typer.Option(
+        "--lang", metavar="LANG", help=f"One of {', '.join(languages())}.", callback=_choose
+    ),
 ]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tokenbook.files import read_text, write_atomically
+from tokenbook.locale import _
 
 Notebook = dict[str, Any]  # the JSON of an .ipynb file, with each cell's source as one string
 
@@ -34,14 +35,20 @@ def of_course(folder: Path) -> list[Path]:
 def read(path: Path) -> Notebook:
     """The notebook at `path`. Only its cells have to be in order: editors differ on the rest."""
     if path.stat().st_size > MAX_NOTEBOOK_BYTES:
-        raise ValueError(f"{path.name} is over {MAX_NOTEBOOK_BYTES:,} bytes: clear its outputs")
+        raise ValueError(
+            _(
+                "{name} is over {size:,} bytes: clear its outputs",
+                name=path.name,
+                size=MAX_NOTEBOOK_BYTES,
+            )
+        )
     try:
         notebook: Notebook = json.loads(read_text(path))
         for cell in notebook["cells"]:
             cell.update(cell_type=cell["cell_type"], source="".join(cell["source"]))
         notebook["metadata"] = dict(notebook.get("metadata") or {})
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise ValueError(f"{path.name} is damaged, or is not a notebook") from error
+        raise ValueError(_("{name} is damaged, or is not a notebook", name=path.name)) from error
     return notebook
 
 

@@ -1,4 +1,4 @@
-"""What a script needs to speak a language. `views/kit/words.js` reads it."""
+"""What a script needs to speak a language. `words.js` reads it."""
 
 from collections.abc import Collection
 
