@@ -149,6 +149,7 @@ def test_renamed_files_find_each_other_again(find):
         [f"Section 1/Ana/{NB}", f"Section 1/Ben/{NB}", f"Section 2/Cy/{NB}"],
         [f"Ana/{NB}", f"Late/Student 1/{NB}", f"Late/Student 2/{NB}"],
         [f"Monday/Li/{NB}", f"Monday/Li Wei/{NB}", f"Tuesday/Cy/{NB}"],
+        [f"Monday/en/{NB}", f"Monday/ru/{NB}", f"Tuesday/Cy/{NB}"],
         ["Homework 4/रीमा.ipynb", "Homework 4/रामा.ipynb"],
         ["Homework 4/04_ana.ipynb", "Homework 4/04_ben.ipynb"],
     ],
@@ -167,6 +168,7 @@ def test_a_folder_that_may_hold_two_people_stops_the_grading(find, names):
         [f"draft/{NB}", f"final v2/{NB}"],
         [NB, "04_training_bpe (1).ipynb", "04_training_bpe-Copy1.ipynb", "04_ana.ipynb"],
         [f"exercises/{NB}", f"my-course/exercises/{NB}"],
+        [f"my-course/{edition}exercises/{NB}" for edition in ("", "de/", "ru/")],
     ],
 )
 def test_one_persons_copies_are_one_row(find, names):

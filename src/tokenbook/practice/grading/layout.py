@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 import regex
 
-from tokenbook.locale import _
+from tokenbook.locale import _, catalogues
 from tokenbook.practice import catalogue
 from tokenbook.practice.grading import archives, platforms
 from tokenbook.practice.grading.platforms import Item, Student
@@ -27,6 +27,8 @@ OWN_WORDS = (
     "|first|fixed|homework|hw|kopie|lab|last|latest|lesson|main|my|new|notebooks?|of|old|second"
     "|solutions?|src|test|tokenbook|try|untitled|updated|v|version|week|work|zip|копия"
 )
+# The website's download of one reader's work has a folder for each language that they used.
+EDITION = re.compile(rf"(?<=my-course)/({'|'.join(catalogues.languages())})(?=/|$)")
 
 
 @dataclass
@@ -96,7 +98,7 @@ class Layout:
             return False
         if len(holders) == 1 and depth:
             return self._holds_a_class(self._opened(holders[0]), depth - 1)
-        named = [path for path in holders if _names_in(path.name)]
+        named = [path for path in holders if _names_in(path.name) and not _is_edition(path)]
         return len(named) > 1 and any(
             p.is_file() or any(map(_may_be_work, p.rglob("*"))) for p in named
         )
@@ -128,11 +130,12 @@ def two_people(labels: Iterable[str]) -> tuple[str, str] | None:
     `Ana/04.ipynb` and `Ben/04.ipynb` do, and so do `Li/04.ipynb` and `Li Wei/04.ipynb`.
     `draft/04.ipynb` and `final/04 (1).ipynb` do not.
     """
-    names = {label: _names_in(label) for label in labels}
+    paths = {label: EDITION.sub("", label) for label in labels}
+    names = {label: _names_in(path) for label, path in paths.items()}
     for one, other in combinations(names, 2):
         if names[one] - names[other] and names[other] - names[one]:
             return one, other
-        folders = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+        folders = zip(paths[one].split("/")[:-1], paths[other].split("/")[:-1], strict=False)
         first, second = next((pair for pair in folders if pair[0] != pair[1]), ("", ""))
         if set() != _names_in(first) != _names_in(second) != set():
             return one, other
@@ -148,6 +151,10 @@ def _names_in(label: str) -> set[str]:
         part = re.sub(rf"(?<![^\W_])({own})([ _-]?\d\d?)?(?![^\W_])", " ", part)
         words |= set(regex.findall(r"[\p{L}\p{M}\p{N}]+", part))
     return words - {"submission"}  # but its number may be a student's
+
+
+def _is_edition(folder: Path) -> bool:
+    return bool(EDITION.search(f"{folder.parent.name}/{folder.name}"))
 
 
 def _holders(entries: list[Path]) -> list[Path]:
