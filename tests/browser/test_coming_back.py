@@ -3,12 +3,15 @@
 import json
 import re
 
-from browser.harness import NOTEBOOK
+from browser.harness import IDLE, NOTEBOOK, show_whole
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tokenbook import views
+from tokenbook import locale, views
 from tokenbook.course import notebooks
+from tokenbook.course.copying import copy_course
 from tokenbook.course.site import layout
+from tokenbook.locale import _
 from tokenbook.views.kit.html import Html
 
 LESSON, EXERCISES = (f"{kind}/01_text_to_numbers.ipynb" for kind in ("notebooks", "exercises"))
@@ -20,12 +23,11 @@ def save(page):
     page.evaluate(f"{NOTEBOOK}.context.save()")
 
 
-def predict_and_stop_halfway(lab):
-    page = lab.open_saved(HALF_RUN)
+def predict_and_stop_halfway(page):
     expect(page.locator(".tb-banner button")).to_be_visible()
     expect(page.locator(".jp-OutputArea-output")).to_have_count(0)
     answer = page.locator(".tb-prediction input:visible")
-    for _ in range(6):  # as far as Shift+Enter leads
+    for _press in range(6):  # as far as Shift+Enter leads
         page.evaluate("jupyterapp.commands.execute('notebook:run-cell-and-select-next')")
     expect(answer).to_be_focused()
     expect(page.locator(".tb-result-held .jp-OutputArea-output")).to_be_hidden()
@@ -35,8 +37,8 @@ def predict_and_stop_halfway(lab):
     save(page)
 
 
-def run_all_type_and_take_the_quiz(lab):
-    page = lab.run_all(lab.open_saved(LESSON))
+def run_all_type_and_take_the_quiz(lab, page):
+    lab.run_all(lab.turn_to(page, LESSON))
     expect(page.locator(".tb-prediction input:visible")).to_be_focused()
     expect(page.locator(".jp-OutputArea-output:visible")).to_have_count(1)
     page.locator(".tb-prediction small button:visible").press("Enter")
@@ -53,21 +55,22 @@ def run_all_type_and_take_the_quiz(lab):
     save(page)
 
 
-def answer_an_exercise(lab):
+def answer_an_exercise(lab, page):
     exercises = notebooks.read(lab.root / EXERCISES)
     cell = next(cell for cell in exercises["cells"] if "def decode" in cell["source"])
     answer = "return ' '.join({i: p for p, i in vocabulary.items()}[i] for i in ids)"
     cell["source"] = re.sub("raise .*", answer, cell["source"])
     notebooks.write(lab.root / EXERCISES, exercises)
-    page = lab.run(EXERCISES)
+    lab.run_all(show_whole(lab.turn_to(page, EXERCISES)))
     expect(page.get_by_role("tab", name="Exercises: 01_text")).to_be_visible()
     save(page)
 
 
 def test_a_second_sitting_goes_on_from_the_first(lab):
-    for step in (predict_and_stop_halfway, run_all_type_and_take_the_quiz, answer_an_exercise):
-        step(lab)
-        lab.close_notebooks()
+    page = lab.open_saved(HALF_RUN)
+    predict_and_stop_halfway(page)
+    run_all_type_and_take_the_quiz(lab, page)
+    answer_an_exercise(lab, page)
     lab.restart()
 
     page = lab.open_saved(notebooks.INDEX, color_scheme="dark")
@@ -81,9 +84,8 @@ def test_a_second_sitting_goes_on_from_the_first(lab):
     expect(page.locator(".jp-mod-active.jp-CodeCell:visible .jp-InputPrompt")).to_have_text(
         re.compile(r"\[\d+\]")
     )
-    lab.close_notebooks()
 
-    page = lab.open_saved(LESSON, color_scheme="dark")
+    lab.turn_to(page, LESSON)
     asleep = page.locator(".tb-asleep")
     expect(page.locator(".tb-asleep + .tb").first).to_contain_text(TEXT)
     expect(page.locator(".tb-quiz details[open]")).to_have_count(6)
@@ -94,7 +96,7 @@ def test_a_second_sitting_goes_on_from_the_first(lab):
 
     box.fill("after waking")
     expect(page.locator(".tb-output").first).to_contain_text("w")
-    page.wait_for_function(f"{NOTEBOOK}.sessionContext.session.kernel.status === 'idle'")
+    page.wait_for_function(IDLE)
     save(page)
     page.reload()  # the kernel lives on, and so does the view
     page.locator(".tb-reset").first.click()
@@ -102,6 +104,47 @@ def test_a_second_sitting_goes_on_from_the_first(lab):
     page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
     expect(asleep.first).to_be_visible()
     expect(box).to_have_count(0)
+
+
+def test_answers_are_kept_by_their_english_in_a_translated_copy(lab):
+    lesson = notebooks.read(lab.root / LESSON)
+    first, *later = re.findall(
+        r"> \*\*Predict\.\*\* (.*)", "\n".join(c["source"] for c in lesson["cells"])
+    )
+    lesson["metadata"][notebooks.ANSWERS] = {"predictions": {first: "seven"}}
+    notebooks.write(lab.root / LESSON, lesson)
+    copy_course(lab.root, language="ru")
+    page = lab.run_all(lab.open_saved(LESSON))
+    expect(page.locator(".tb-prediction bdi")).to_have_text("seven")
+    for _question in later:
+        # A gloss stays in view with its code. The results and all other prose are held back.
+        expect(page.locator(".tb-result-held .jp-OutputArea-output:visible")).to_have_count(0)
+        expect(page.locator(".tb-held").first.locator("small > code")).to_have_count(0)
+        expect(page.locator(".tb-prediction label:visible")).to_have_text(
+            russian("Your prediction")
+        )
+        page.locator(".tb-prediction input:visible").fill("8")
+        page.keyboard.press("Enter")
+    for option in page.locator(".tb-right summary").all():
+        option.click()
+    done = "✓ Lesson done: {right} of {total} quiz answers right at the first try."
+    expect(page.locator(".tb-banner")).to_have_text(russian(done, right=5, total=5))
+    save(page)
+    answers = notebooks.read(lab.root / LESSON)["metadata"][notebooks.ANSWERS]
+    assert answers["predictions"] == {first: "seven"} | dict.fromkeys(later, "8")
+    quiz = BeautifulSoup(views.quiz(1).markup, "html.parser")("section")
+    assert answers["quiz"] == {q.p.text: [q.select_one(".tb-right summary").text] for q in quiz}
+
+    lab.turn_to(page, notebooks.INDEX)
+    mark = russian("✓ done · quiz {right} of {total}", right=5, total=5)
+    expect(page.locator(".tb-progress.tb-done")).to_have_text(mark)
+
+
+def russian(message, **values):
+    with locale.using("ru"):
+        translated = _(message, **values)
+    assert re.search("[а-я]", translated)
+    return translated
 
 
 def test_predictions_work_where_only_the_cells_on_screen_exist(lab):

@@ -1,5 +1,8 @@
 """The website in a real browser, straight from its folder, on a laptop and on a phone."""
 
+import json
+import shutil
+
 import pytest
 from browser.harness import watch_for_errors
 from playwright.sync_api import expect
@@ -13,7 +16,9 @@ LAPTOP, PHONE = 1280, 360
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    build_site(course_folder(), folder, running=False)  # tests/website/ runs the rest
+    build_site(
+        course_folder(), folder, languages=["en"], running=False
+    )  # tests/website/ runs the rest
     return folder
 
 
@@ -124,6 +129,37 @@ def test_a_result_waits_for_the_prediction_which_is_then_remembered(visit):
     expect(page.locator(".tb-quiz")).to_be_hidden()
     page.emulate_media(media="print")
     expect(page.locator(".tb-quiz")).to_be_visible()
+
+
+def test_the_switch_keeps_the_lesson_the_place_and_the_answers(chromium, tmp_path):
+    (tmp_path / "notebooks").mkdir()
+    for name in ("00_index", "01_text_to_numbers"):
+        shutil.copy(course_folder() / f"notebooks/{name}.ipynb", tmp_path / "notebooks")
+    build_site(tmp_path, tmp_path / "site", languages=["ru"], running=False)
+    with chromium.new_page(viewport={"width": PHONE, "height": 800}) as page:
+        page.goto((tmp_path / "site/01_text_to_numbers.html").as_uri())
+        expect(page.locator("html")).to_have_attribute("lang", "ru")
+        page.get_by_role("textbox").fill("семь")
+        page.keyboard.press("Enter")
+        expect(page.locator(".tb-quiz")).to_be_hidden()
+        page.locator(".tb-prediction small button:visible").click()
+        page.locator(".tb-right summary").first.click()
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE
+        page.goto(f"{page.url}#recap")
+
+        page.get_by_role("link", name="English", exact=True).click()
+        page.wait_for_url("**/en/01_text_to_numbers.html#recap")
+        expect(page.locator("h2:target")).to_have_text("Recap")
+        expect(page.locator(".tb-prediction bdi")).to_have_text("семь")
+        expect(page.locator(".tb-quiz details[open]")).to_have_class("tb-right")
+        # As a site without editions kept them.
+        question = page.locator("main blockquote").first.text_content().strip()
+        kept = page.evaluate("localStorage[`tokenbook ${location.pathname.replace('/en/', '/')}`]")
+        assert json.loads(kept)["predictions"] == {question: "семь"}
+
+        page.goto((tmp_path / "site/search.html").as_uri() + "?q=ТОКЕНИЗАТОР")
+        page.locator(".found a[href^='01']").first.click()
+        expect(page.locator("main :target")).to_be_in_viewport()
 
 
 def test_without_javascript_a_lesson_is_whole(chromium, site):

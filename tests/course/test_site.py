@@ -1,15 +1,13 @@
-import posixpath
 import shutil
 import subprocess
 import sys
-from urllib.parse import parse_qsl, urlsplit
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 from learners_work import as_built, need_lessons_as_built
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from typer.testing import CliRunner
+from website.pages import dead_links, read_site
 
 import tokenbook as tb
 from tokenbook.cli import app
@@ -21,20 +19,12 @@ COURSE = course_folder()
 LESSONS = [path.stem for path in notebooks.of_course(COURSE / "solutions")]
 
 
-def read_site(folder):
-    return {
-        path.relative_to(folder).as_posix(): BeautifulSoup(path.read_bytes(), "html.parser")
-        for path in folder.rglob("*.html")
-        if "run" not in path.relative_to(folder).parts
-    }
-
-
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     need_lessons_as_built()
     runtime.obtain()
     folder = tmp_path_factory.mktemp("site")
-    result = CliRunner().invoke(app, ["site", str(folder)])
+    result = CliRunner().invoke(app, ["site", str(folder), "--lang", "en"])
     assert result.exit_code == 0
     (folder.parent / "said.txt").write_text(result.output, encoding="utf-8")
     return folder
@@ -53,7 +43,7 @@ def build(tmp_path):
         (tmp_path / "notebooks").mkdir(exist_ok=True)
         cells = [new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in cells]
         nbformat.write(new_notebook(cells=cells), tmp_path / "notebooks" / "00_index.ipynb")
-        _, warnings = build_site(tmp_path, tmp_path / "site", running=False)
+        _, warnings = build_site(tmp_path, tmp_path / "site", languages=["en"], running=False)
         return read_site(tmp_path / "site"), warnings
 
     return run
@@ -68,20 +58,7 @@ def test_next_and_previous_lead_through_the_whole_course(site):
 
 
 def test_no_link_is_dead(site, folder):
-    anchors = {name: {"", *(e["id"] for e in page(id=True))} for name, page in site.items()}
-    dead = []
-    for name, page in site.items():
-        for link in page("a"):
-            path, _, anchor = link["href"].partition("#")
-            target = posixpath.normpath(posixpath.join(name, "..", path)) if path else name
-            if target.startswith("run/"):
-                address = urlsplit(target)
-                query = dict(parse_qsl(address.query))
-                file = folder / (f"run/files/{query['path']}" if query else address.path)
-                assert query.get("cell", "") in file.read_text(encoding="utf-8")
-            elif not path.startswith(("http", "data:")) and anchor not in anchors.get(target, ()):
-                dead.append((name, link["href"]))
-    assert not dead
+    assert not dead_links(site, folder)
     # A link that leads nowhere becomes plain text, with a warning.
     assert "links to" not in (folder.parent / "said.txt").read_text(encoding="utf-8")
 
@@ -102,6 +79,7 @@ def test_nothing_private_is_among_the_files_to_run(folder):
     for wheel in folder.glob("python/tokenbook*.whl"):
         names |= set(runtime.unpack(wheel.read_bytes()))
     assert "run/files/docs/views.md" in names
+    assert not [name for name in names if name.endswith(".po") or "babel" in name]
     assert not [name for name in names if "solutions/" in name or name.endswith(FOR_TEACHERS)]
 
 
@@ -197,7 +175,7 @@ def test_an_edited_or_cleared_lesson_is_reported(build, tmp_path):
     assert "tokenbook build notebooks/00_index.ipynb" in cleared
     built = as_built(COURSE / "notebooks/04_training_bpe.ipynb")
     shutil.copy(built, tmp_path / "notebooks/00_index.ipynb")
-    _, warnings = build_site(tmp_path, tmp_path / "site", running=False)
+    _, warnings = build_site(tmp_path, tmp_path / "site", languages=["en"], running=False)
     assert all("links to" in warning for warning in warnings)
 
 
@@ -211,5 +189,5 @@ def test_the_teachers_guide_is_published_only_on_request(build, tmp_path):
     (tmp_path / "docs/teaching.md").write_text("# The rubric", encoding="utf-8")
     pages, _ = build("[guide](../docs/teaching.md)")
     assert sorted(pages) == ["index.html", "search.html"]
-    build_site(tmp_path, tmp_path / "site", teacher=True, running=False)
+    build_site(tmp_path, tmp_path / "site", teacher=True, languages=["en"], running=False)
     assert "docs/teaching.html" in read_site(tmp_path / "site")

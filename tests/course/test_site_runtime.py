@@ -86,7 +86,7 @@ def test_without_the_runtime_the_pages_to_read_are_built(makers, tmp_path):
     (tmp_path / "notebooks").mkdir()
     index = notebooks.normalise(new_notebook(cells=[new_markdown_cell("# Start")]))
     notebooks.write(tmp_path / notebooks.INDEX, index)
-    _, (warning,) = build_site(tmp_path, tmp_path / "site")
+    _, (warning,) = build_site(tmp_path, tmp_path / "site", languages=["en"])
     assert "pyodide.tgz" in warning
     assert [path.name for path in sorted(tmp_path.glob("site/[!.]*"))] == [
         "index.html",

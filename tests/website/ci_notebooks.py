@@ -4,12 +4,15 @@ import re
 from difflib import unified_diff
 
 import pytest
+from nbformat.v4 import new_code_cell
 from website.hosting import hosting
 
 from tokenbook.course import notebooks
+from tokenbook.course.build import execute
 from tokenbook.course.copying import course_folder
 from tokenbook.course.site import build_site, runtime, wheels
 from tokenbook.course.site.cells import ASSETS
+from tokenbook.locale import catalogues
 from tokenbook.views.kit.availability import fell_short
 
 COURSE = course_folder()
@@ -21,6 +24,11 @@ PATHS = [
 ]
 NOT_ON_THE_SITE = re.compile("matplotlib|FLORES-200|SmolLM2's (weights|config)")
 PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
+QUIZ = "from tokenbook import views; views.quiz(1)"
+WRONG_ANSWER = """from tokenbook.practice import check
+def decode(ids, vocabulary):
+    return "".join({id: piece for piece, id in vocabulary.items()}[id] for id in ids)
+check("01_decode", decode)"""
 MARK = "import js; _ = await js.fetch('{}mark')"  # parts the server's log between two cells
 # Runs cells, and returns the outputs of each. The kernel is new unless the path is the last one.
 RUN = """async ([path, sources]) => {
@@ -59,6 +67,10 @@ def lab(chromium, built):
         yield page
 
 
+def code_cells(notebook):
+    return [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+
+
 def shown(outputs):
     """What a reader sees of a cell. A plot's bytes change with the version of matplotlib."""
     seen = ""
@@ -72,7 +84,7 @@ def shown(outputs):
 
 @pytest.mark.parametrize("path", PATHS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_notebook_gives_its_saved_outputs(lab, path):
-    cells = [cell for cell in notebooks.read(path)["cells"] if cell["cell_type"] == "code"]
+    cells = code_cells(notebooks.read(path))
     # To save time, the solutions share a kernel.
     place = f"notebooks/{path.name}" if path.parent.name == "notebooks" else "exercises/all.ipynb"
     results = lab.evaluate(RUN, [place, [cell["source"] for cell in cells]])
@@ -84,6 +96,29 @@ def test_a_notebook_gives_its_saved_outputs(lab, path):
     assert not differences, "\n".join(differences)
 
 
+@pytest.mark.parametrize("language", catalogues.languages()[1:])
+def test_an_edition_runs_in_its_language(lab, built, language):
+    """A lesson and a checked exercise, against a run of the same cells on this computer."""
+    for name in ("notebooks/01_text_to_numbers.ipynb", "exercises/01_text_to_numbers.ipynb"):
+        handed_out = notebooks.read(built / "run/files" / language / name)
+        if name.startswith("exercises"):  # one wrong answer, which gets a diagnosis
+            handed_out["cells"] = [new_code_cell(WRONG_ANSWER)]
+        cells = code_cells(execute(handed_out, COURSE / name, language))
+        results = lab.evaluate(RUN, [f"{language}/{name}", [cell["source"] for cell in cells]])
+        assert list(map(shown, results)) == [shown(cell["outputs"]) for cell in cells]
+        english = lab.evaluate(RUN, [name, [cells[-1]["source"] if len(cells) == 1 else QUIZ]])
+        assert shown(results[-1]) != shown(english[0])
+
+
+def test_a_later_lesson_is_english_in_any_edition(lab):
+    english, german = (
+        lab.evaluate(RUN, [f"{folder}notebooks/06_real_pipelines.ipynb", [QUIZ]])
+        for folder in ("", "de/")
+    )
+    assert "Not quite." in "".join(shown(german[0]))
+    assert shown(german[0]) == shown(english[0])
+
+
 def test_matplotlib_and_word_lists_are_fetched_only_when_needed(chromium, tmp_path, monkeypatch):
     """With a stand-in for matplotlib, whose real wheel only Pyodide's own server has."""
     parts = runtime.obtain()
@@ -92,7 +127,7 @@ def test_matplotlib_and_word_lists_are_fetched_only_when_needed(chromium, tmp_pa
     parts.groups["on-demand"]["matplotlib"] = tmp_path / name
     (tmp_path / name).write_bytes(content)
     monkeypatch.setattr(runtime, "obtain", lambda: parts)
-    build_site(COURSE, tmp_path / "site")
+    build_site(COURSE, tmp_path / "site", languages=["en"])
     steps = {
         "from tokenbook import views; import wordfreq": [],
         "print(wordfreq.top_n_list('is', 1))": ["small_is.msgpack.gz"],

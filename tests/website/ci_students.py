@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import zipfile
 
 from browser.harness import NOTEBOOK
@@ -11,7 +12,8 @@ from typer.testing import CliRunner
 import tokenbook as tb
 from tokenbook.cli import app
 from tokenbook.course import notebooks
-from tokenbook.course.site import lite
+from tokenbook.course.copying import course_folder
+from tokenbook.course.site import build_site, lite
 
 LESSON, EXERCISES = "notebooks/04_training_bpe.ipynb", "exercises/04_training_bpe.ipynb"
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
@@ -69,6 +71,14 @@ def bring_back(page, path):
     return said
 
 
+def graded(folder):
+    """The marks of the one student in `folder`/class."""
+    result = CliRunner().invoke(app, ["grade", f"{folder}/class", "-o", f"{folder}/marks.csv"])
+    assert result.exit_code == 0, result.output
+    (row,) = csv.DictReader((folder / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
+    return row
+
+
 def asked_for(host, part):
     return [path.rpartition("/")[2] for path, _ in host.log if part in path]
 
@@ -123,9 +133,7 @@ def test_from_a_link_to_a_grade(computer, host, tmp_path):
 
     (tmp_path / "class").mkdir()
     (tmp_path / "Ana.zip").rename(tmp_path / "class" / "Ana.zip")
-    result = CliRunner().invoke(app, ["grade", f"{tmp_path}/class", "-o", f"{tmp_path}/marks.csv"])
-    assert result.exit_code == 0
-    (row,) = csv.DictReader((tmp_path / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
+    row = graded(tmp_path)
     assert (row["student"], float(row["04_pair_counts"]), float(row["total"])) == ("Ana", 1, 1)
 
 
@@ -167,12 +175,46 @@ def test_work_outlasts_a_new_edition_and_moves_to_another_computer(computer, hos
     assert json.loads(both[LESSON])["metadata"]["tokenbook_answers"]["predictions"]["q"] == "seven"
 
 
+def test_work_in_each_edition_outlasts_a_site_without_it_and_is_graded(computer, host, tmp_path):
+    page = computer()
+    for folder, answer in (("de/", "pass  # zuerst"), ("ru/", ANSWER)):
+        write(page, go_to(page, host, folder + EXERCISES), "NotImplementedError", answer)
+        saved(page)
+    expect(page.locator(".jp-toast-message")).to_contain_text(f"de/{EXERCISES}")
+    expect(page.locator("#tb-work span")).to_have_text(re.compile("[а-я]"))
+    expect(page.locator("#tb-work a")).to_have_attribute("href", f"{host.url}ru/index.html")
+
+    build_site(course_folder(), host.folder, languages=["en"])
+    page = computer()
+    page.route("**/*", lambda route: route.continue_())  # this turns the browser's cache off
+    expect(go_to(page, host, f"de/{EXERCISES}")).to_contain_text("zuerst")
+    (tmp_path / "class").mkdir()
+    work = download(page, tmp_path / "class" / "Ana.zip")
+    assert sorted(work) == [f"de/{EXERCISES}", f"ru/{EXERCISES}"]
+    row = graded(tmp_path)
+    assert (row["student"], float(row["04_pair_counts"]), float(row["total"])) == ("Ana", 1, 1)
+
+    page = computer("school")
+    go_to(page, host, notebooks.INDEX)
+    assert f"de/{EXERCISES}, ru/{EXERCISES}" in bring_back(page, tmp_path / "class" / "Ana.zip")
+
+
+def test_the_merge_lab_speaks_the_language_of_its_page(computer, host):
+    page = computer(**PHONE)
+    page.goto(f"{host.url}ru/merge-lab.html#text=zebra+zebra")
+    expect(page.locator("tb-form .tb-transport output")).to_have_text(re.compile(r"\b0 [а-я]+ 5\b"))
+    assert asked_for(host, "babel") and not asked_for(host, "tokenbook_de")
+    page.get_by_role("link", name="English", exact=True).tap()
+    expect(page.locator("tb-form .tb-transport output")).to_have_text("0 of 5 merges")
+
+
 def test_a_phone_types_and_shares_and_the_text_reaches_no_server(computer, host):
     page, text = computer(**PHONE), "<b>secret</b> & $x$ #1+1\nمرحبا"
     page.goto(f"{host.url}playground.html")
     page.get_by_label("Your text").fill(text)
     expect_ids(page, "gpt2", text)
     assert not asked_for(host, "numpy") + asked_for(host, "ipython") + asked_for(host, "t5")
+    assert not asked_for(host, "babel") + asked_for(host, "tokenbook_")
     page.get_by_text("Tokenizers and settings").tap()
     page.get_by_label("t5", exact=True).tap()
     expect_ids(page, "t5", text)
