@@ -1,5 +1,6 @@
 """Editions have the English code, cannot drift from the English prose, and lose nobody's work."""
 
+import ast
 import json
 import shutil
 import subprocess
@@ -73,6 +74,15 @@ def test_an_edition_has_the_same_code_and_turns_back_into_the_english(copies, la
     assert not stubs.is_answered(copies / language / EXERCISES)
     in_english = [str(n) for n in range(1, 16) if f"{n:02}" not in catalogues.parts(language)]
     assert ", ".join(in_english) in sources(copies / language / INDEX, "markdown")[1]
+
+
+def test_no_message_hides_from_babel_in_an_f_string():
+    for path in extraction.PACKAGE.rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_bytes()))
+        inside = (n for node in nodes if isinstance(node, ast.JoinedStr) for n in ast.walk(node))
+        for call in (node for node in inside if isinstance(node, ast.Call)):
+            marks = getattr(call.func, "id", None) in extraction.KEYWORDS
+            assert not (marks and isinstance(call.args[0], ast.Constant)), f"{path}:{call.lineno}"
 
 
 def test_no_paragraph_of_a_lesson_is_broken_over_lines(copies):

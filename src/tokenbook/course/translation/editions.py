@@ -55,7 +55,7 @@ def _translated(english: list[Cell], ours: Collection[str]) -> Iterator[Cell]:
 def _gloss(texts: list[str]) -> str:
     """A line under a code cell that says what its English comments and strings mean."""
     entries = " · ".join(f"`` {text} ``&nbsp;{locale.label(text)}" for text in texts)
-    return f"<small>{_('In the code above:')} {entries}</small>"
+    return "<small>" + _("In the code above: {glosses}", glosses=entries) + "</small>"
 
 
 def _about(language: str) -> str:
@@ -68,7 +68,8 @@ def _about(language: str) -> str:
         _("These lessons are in English for now: {lessons}.", lessons=", ".join(left)),
         _(
             "The code is the same in every language, and a line under a cell explains its English. "
-            "What a cell prints has Python's numbers: `1,000.5` is one thousand and a half."
+            "What a cell prints has English numbers, as in `1,000.5`: a comma after the thousands, "
+            "and a point before the decimals."
         ),
     ]
     return "\n\n".join(paragraphs if left else paragraphs[::2])
