@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 import regex
 
-from tokenbook import locale
 from tokenbook.locale import _, ngettext, number
 from tokenbook.pipeline.spelling import spell_parts
 from tokenbook.pipeline.tokens import Token, Tokens
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, join, note, tag
+from tokenbook.views.kit.html import Html, heading, join, note, tag
 from tokenbook.vocabulary import Piece, Span
 
 CHIP_LIMIT = 1000  # chips in one view; more would slow the page, and nobody reads them
@@ -201,10 +200,8 @@ def side_by_side(
     limit = CHIP_LIMIT // max(len(tokenizers), 1)
     for name, tokenizer in tokenizers.items():
         cut = tokenized(tokenizer, text)
-        rows.append(
-            (locale.label(name), token_count(len(cut.tokens)), cut.chips(ids=ids, limit=limit))
-        )
-        counts.append(f"{locale.label(name)}: {number(len(cut.tokens))}")
+        rows.append((heading(name), token_count(len(cut.tokens)), cut.chips(ids=ids, limit=limit)))
+        counts.append(f"{heading(name)}: {number(len(cut.tokens))}")
     view = labelled_rows(rows) if rows else note(_("No tokenizers to show."))
     return view.named(_("tokens by tokenizer: {counts}", counts=", ".join(counts)))
 

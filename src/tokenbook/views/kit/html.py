@@ -144,11 +144,6 @@ def note(*children: object) -> Html:
     return tag("p", *children, class_="tb-note")
 
 
-def showing_first(limit: int, total: int, noun: str) -> Html | None:
-    """Say that a view stops at `limit`, if there are more than that."""
-    return note(f"Showing the first {limit:,} of {plural(total, noun)}.") if total > limit else None
-
-
 def problem(*children: object) -> Html:
     """A line that says why there is nothing to show."""
     return tag("p", *children, class_="tb-problem", role="alert")
@@ -171,14 +166,6 @@ def stats(figures: Mapping[str, object]) -> Html:
         for label, value in figures.items()
     )
     return tag("p", join(cells, " "), class_="tb-stats")
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun_for(count, noun)}"
-
-
-def noun_for(count: int, noun: str) -> str:
-    return noun if count == 1 else f"{noun}s"
 
 
 def _escape(value: object) -> str:

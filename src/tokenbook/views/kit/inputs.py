@@ -164,7 +164,7 @@ def checkboxes(label: str, options: Iterable[str], ticked: Iterable[str] = ()) -
 def labelled(field: widgets.Widget, label: str, settings: dict[str, str] | None = None) -> Any:
     """`settings` has the English for each thing that the field can show."""
     field.description = heading(label)
-    field.english = English(label, {} if settings is None else settings)
+    field.english = English(str(label), {} if settings is None else settings)
     return field
 
 

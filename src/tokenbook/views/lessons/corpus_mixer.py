@@ -9,9 +9,10 @@ from traitlets import Tuple
 
 from tokenbook import corpora
 from tokenbook.corpora.frequencies import LANGUAGES, word_counts
+from tokenbook.locale import N_, _, number
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.training import train
-from tokenbook.views.kit.html import Html, join, note, section, stats
+from tokenbook.views.kit.html import Html, Verbatim, join, note, section, stats
 from tokenbook.views.kit.inputs import choice, slider, text_box
 from tokenbook.views.kit.live import Live, live
 from tokenbook.views.kit.table import bar, table
@@ -24,6 +25,11 @@ WITHOUT_SPACES = {"Chinese", "Japanese"}
 PERCENTAGES = (0, 1, 2, 5, 10, 20, 30, 50, 75, 100)
 SIZES = (500, 1000, 2000, 4000)  # much more, and a list of 5,000 words runs out of pairs
 SENTENCE_LIMIT = 5000
+LABELS = {
+    1: (N_("Language 1"), N_("Share 1 (%)")),
+    2: (N_("Language 2"), N_("Share 2 (%)")),
+    3: (N_("Language 3"), N_("Share 3 (%)")),
+}
 SAMPLE = 6  # which of the parallel sentences
 
 
@@ -32,12 +38,12 @@ class Ingredient(widgets.Box):  # type: ignore[misc]
 
     value = Tuple()
 
-    def __init__(self, number: int, language: str, share: int) -> None:
-        self.label = f"Language {number} and its share"
+    def __init__(self, place: int, language: str, share: int) -> None:
+        self.label = _("Language {place} and its share", place=place)
         names = sorted(name for name in CODES if name != "English")
         controls = [
-            choice(f"Language {number}", names, language),
-            slider(f"Share {number} (%)", PERCENTAGES, share, while_dragging=False),
+            choice(LABELS[place][0], {Verbatim(name): name for name in names}, language),
+            slider(LABELS[place][1], PERCENTAGES, share, while_dragging=False),
         ]
         super().__init__(controls, layout={"flex": "1 0 100%"})
         self.add_class("tb-presets")
@@ -59,7 +65,7 @@ def corpus_mixer() -> Live:
         if not yours.value or yours.value in _samples().values():  # never over the reader's own
             yours.value = _samples()[change["new"][0]]
 
-    yours = text_box(_samples()["Russian"], "The same in your language", limit=SENTENCE_LIMIT)
+    yours = text_box(_samples()["Russian"], N_("The same in your language"), limit=SENTENCE_LIMIT)
     ingredients = {
         "first": Ingredient(1, "Russian", 5),
         "second": Ingredient(2, "German", 0),
@@ -70,8 +76,8 @@ def corpus_mixer() -> Live:
     return live(
         render,
         **ingredients,
-        size=slider("Vocabulary size", SIZES, 4000, while_dragging=False),
-        english=text_box(_samples()["English"], "A sentence in English", limit=SENTENCE_LIMIT),
+        size=slider(N_("Vocabulary size"), SIZES, 4000, while_dragging=False),
+        english=text_box(_samples()["English"], N_("A sentence in English"), limit=SENTENCE_LIMIT),
         yours=yours,
     )
 
@@ -82,26 +88,31 @@ def mixture(others: Shares, size: int, english: str = "", yours: str = "") -> Ht
     for language, share in others:
         shares[language] += share
     if shares.total() > 100:
-        raise ValueError(f"The shares add up to {shares.total()}%. Bring them down to 100%.")
+        raise ValueError(
+            _("The shares add up to {total}%. Bring them down to 100%.", total=shares.total())
+        )
     recipe = {"English": 100 - shares.total(), **shares}
     before = train_mixed((("English", 100),), size)
     after = train_mixed(tuple(item for item in recipe.items() if item[1]), size)
 
     change = _count(after, "English") / _count(before, "English") - 1
-    name = next((name for name, each in _samples().items() if each == yours != english), "Yours")
+    name = next((name for name, each in _samples().items() if each == yours != english), _("Yours"))
     sample = {"English": _like_the_corpus(english), name: _like_the_corpus(yours)}
     missing = ", ".join(name for name in _samples() if name not in CODES)
     parts = [
-        stats({"tokens for English": f"{change:+.1%}"}),
+        stats({_("tokens for English"): number(change, "+.1%")}),
         _premiums(recipe, before, after),
-        section("Your sentences, with this mixture", parallel_texts(sample, after)),
+        section(_("Your sentences, with this mixture"), parallel_texts(sample, after)),
         note(
-            "“Before” is a corpus of English alone. Trained on word frequencies from wordfreq "
-            "(CC BY-SA 4.0), and measured on the 20 model-translated sentences, in lower case. "
-            f"wordfreq has no word list for the other languages, such as {missing}."
+            _(
+                "“Before” is a corpus of English alone. Trained on word frequencies from wordfreq "
+                "(CC BY-SA 4.0), and measured on the 20 model-translated sentences, in lower case. "
+                "wordfreq has no word list for the other languages, such as {missing}.",
+                missing=missing,
+            )
         ),
     ]
-    return join(parts).named("premiums with a mixed corpus")
+    return join(parts).named(_("premiums with a mixed corpus"))
 
 
 @lru_cache(maxsize=16)
@@ -130,7 +141,9 @@ def _premiums(recipe: dict[str, int], before: Tokenizer, after: Tokenizer) -> Ht
         )
         for language in recipe
     ]
-    return table(rows, ["language", "share", "tokens", "premium before", "premium now", ""])
+    return table(
+        rows, [_("language"), _("share"), _("tokens"), _("premium before"), _("premium now"), ""]
+    )
 
 
 def _like_the_corpus(sentence: str) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.models.wordpiece import MatchStep, WordPiece
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.chips import chip, chip_row, spelled
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, join, note, section, tag
+from tokenbook.views.kit.html import Html, join, note, section, sentence, tag
 from tokenbook.views.kit.result import as_tokenizer, ending_in, result
 from tokenbook.views.kit.stepper import Frame, stepper
 
@@ -21,12 +22,12 @@ def longest_match(tokenizer: Tokenizer | WordPiece, text: str | Excerpt) -> Html
     """Step through how WordPiece cuts `text`. A bare model takes `text` as one word."""
     tokenizer, whole = as_tokenizer(tokenizer), Excerpt.of(text)
     if not isinstance(model := tokenizer.text_model, WordPiece):
-        raise ValueError("Longest match needs a WordPiece tokenizer, such as bert-uncased.")
+        raise ValueError(_("Longest match needs a WordPiece tokenizer, such as bert-uncased."))
     shown = whole.opening(EXCERPT_BYTES)
     words = [word.text for word in shown.words(tokenizer) if not word.is_added]
     frames = ending_in(result(tokenizer, whole), _frames(model, words), FRAME_BUDGET)
-    player = stepper(frames if whole.shown else [], "Longest match")
-    caveat = shown.caveat(whole, "The last step has the tokens of the whole text. ")
+    player = stepper(frames if whole.shown else [], N_("Longest match"))
+    caveat = shown.caveat(whole, _("The last step has the tokens of the whole text.") + " ")
     return join([player, caveat]).needs("longest_match.css").named(player.summary)
 
 
@@ -35,11 +36,15 @@ def _frames(model: WordPiece, words: list[str]) -> Iterator[Frame]:
     is_long = any(islice(steps, FRAME_BUDGET, None))
     done: list[int] = []
     for number, word in enumerate(words, 1):
-        heading = f"Word {number} of {len(words)}. " if len(words) > 1 else ""
+        place = (
+            _("Word {number} of {count}.", number=number, count=len(words))
+            if len(words) > 1
+            else None
+        )
         misses = FIRST_MISSES * (number == 1) if is_long else FRAME_BUDGET
         for caption, picture, ids in _walk(model, word, misses):
             so_far = _tokens(model, done + ids)
-            yield join([heading, caption]), join([picture, section("Tokens so far", so_far)])
+            yield join([place, caption], " "), join([picture, section(_("Tokens so far"), so_far)])
         done += model.encode(word)
 
 
@@ -61,21 +66,30 @@ def _walk(model: WordPiece, word: str, misses: int) -> Iterator[tuple[Html, Html
             missed = []
     if cursor < len(word):
         if model.longest_word is not None and len(word) > model.longest_word:
-            reason = f"The word has over {model.longest_word} characters, so nothing is looked up."
+            reason = ngettext(
+                "The word has over {n} character, so nothing is looked up.",
+                "The word has over {n} characters, so nothing is looked up.",
+                model.longest_word,
+            )
         else:
-            reason = "Dead end: no piece fits at the cursor."
-            reason += " What was found before it is lost too." if ids else ""
+            reason = _("Dead end: no piece fits at the cursor.")
+            reason += " " + _("What was found before it is lost too.") if ids else ""
         unknown = chip(model.vocabulary.pieces[model.unknown_id], state="bad")
-        caption = join([reason, " The whole word becomes ", unknown, "."])
+        caption = join(
+            [reason, sentence("The whole word becomes {unknown}.", unknown=unknown)], " "
+        )
         yield caption, _picture(word, 0, len(word), "lost", missed), [model.unknown_id]
 
 
 def _caption(step: MatchStep, word: str) -> Html:
     if step.id is None:
-        advice = " Try a shorter piece." if step.end - step.start > 1 else ""
-        return join([chip(step.piece, state="plain"), " is not in the vocabulary.", advice])
-    next_ = "That finishes the word." if step.end == len(word) else "The cursor moves past it."
-    return join([chip(step.piece, step.id, state="good"), " is in the vocabulary. ", next_])
+        miss = sentence("{piece} is not in the vocabulary.", piece=chip(step.piece, state="plain"))
+        return join([miss, _("Try a shorter piece.") if step.end - step.start > 1 else None], " ")
+    hit = sentence("{piece} is in the vocabulary.", piece=chip(step.piece, step.id, state="good"))
+    next_ = (
+        _("That finishes the word.") if step.end == len(word) else _("The cursor moves past it.")
+    )
+    return join([hit, next_], " ")
 
 
 def _picture(word: str, start: int, end: int, state: str, missed: list[str]) -> Html:
@@ -85,7 +99,11 @@ def _picture(word: str, start: int, end: int, state: str, missed: list[str]) -> 
     return join(
         [
             tag("p", *letters, class_="tb-cursor", dir="auto"),
-            tag("p", "Tried here: " if missed else None, tried, class_="tb-note tb-tried"),
+            tag(
+                "p",
+                sentence("Tried here: {pieces}", pieces=tried) if missed else None,
+                class_="tb-note tb-tried",
+            ),
         ]
     )
 
@@ -96,4 +114,4 @@ def _tokens(model: WordPiece, ids: list[int]) -> Html:
         chip(pieces[i], i, label=i, colour=at, state="bad" if i == model.unknown_id else None)
         for at, i in list(enumerate(ids))[-RECENT:]
     ]
-    return chip_row(["…", *row] if len(ids) > RECENT else row) if ids else note("None yet.")
+    return chip_row(["…", *row] if len(ids) > RECENT else row) if ids else note(_("None yet."))

@@ -2,11 +2,12 @@
 
 import regex
 
+from tokenbook.locale import _, ngettext
 from tokenbook.pipeline.patterns import GRAPHEME
 from tokenbook.pipeline.tokens import Token
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.chips import chip, chip_row, dropped_note, linked, tokenized
-from tokenbook.views.kit.html import Html, join, note, noun_for, section, stats, tag
+from tokenbook.views.kit.html import Html, join, note, section, stats, tag
 from tokenbook.vocabulary import Span
 
 TOKEN_LIMIT = 150
@@ -18,19 +19,22 @@ def models_eye(
 ) -> Html:
     """Each id is a card that opens to show its piece. `letter` is marked, in either case."""
     if not text:
-        return note("There are no tokens yet. Type something.")
+        return note(_("There are no tokens yet. Type something."))
     letter = letter.strip()
     if len(regex.findall(GRAPHEME, letter)) > 1:
-        raise ValueError("Look for one letter at a time.")
+        raise ValueError(_("Look for one letter at a time."))
     pattern = regex.compile(regex.escape(letter), regex.IGNORECASE)
     found = [match.span() for match in pattern.finditer(text)] if letter else []
-    tokens, _, dropped = tokenized(tokenizer, text)
+    tokens, _unknown, dropped = tokenized(tokenizer, text)
 
-    figures: dict[str, object] = {noun_for(len(tokens), "token"): len(tokens)}
+    figures: dict[str, object] = {ngettext("token", "tokens", len(tokens)): len(tokens)}
     if letter:
         bare = letter.casefold()
         alone = sum(_bare(token).casefold() == bare for token in tokens)
-        figures |= {f"× “{letter}” in the text": len(found), "with a token to itself": alone}
+        # Translators: follows a number.
+        figures[_("× “{letter}” in the text", letter=letter)] = len(found)
+        # Translators: follows a number.
+        figures[_("with a token to itself")] = alone
 
     marked = {place for start, end in found for place in range(start, end)}
     shown = tokens[:TOKEN_LIMIT]
@@ -42,15 +46,15 @@ def models_eye(
     cut_short = end < len(text) or len(tokens) > TOKEN_LIMIT
     cards = [_card(token, _state(token.span, marked), spellings) for token in shown]
     view = linked(
-        section("What you see", chip_row(letters, text)),
-        section("What the model is given", tag("div", join(cards, " "), class_="tb-cards")),
+        section(_("What you see"), chip_row(letters, text)),
+        section(_("What the model is given"), tag("div", join(cards, " "), class_="tb-cards")),
         dropped_note(dropped),
         stats(figures),
-        note("Showing the first part only. The figures count it all.") if cut_short else None,
-        None if spellings else note("Open an id to see its piece. The model cannot."),
+        note(_("Showing the first part only. The figures count it all.")) if cut_short else None,
+        None if spellings else note(_("Open an id to see its piece. The model cannot.")),
     )
     view = view.needs("models_eye.css", "keep_keys.js")
-    return view.named(f"ids {[token.id for token in shown[:20]]}")
+    return view.named(_("ids {ids}", ids=[token.id for token in shown[:20]]))
 
 
 def _card(token: Token, state: str, opened: bool) -> Html:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from tokenbook.locale import _, ngettext, separators
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.chips import chip, chip_row, chips
 from tokenbook.views.kit.html import Html, join, note, section, tag
@@ -29,19 +30,33 @@ def next_tokens(
     figures = {i: _figure(probabilities[i]) for i in shown}
     # Every bar is out of 1, so that a bar shrinks when the model becomes less sure.
     rows = [
-        (_label(chip(tokenizer.piece(i), i)), bar(float(figure), 1), figure)
+        (_label(chip(tokenizer.piece(i), i)), bar(float(figure), 1), separators(figure))
         for i, figure in figures.items()
     ]
     rest = max(1 - float(probabilities[shown].sum()), 0)
     view = join(
         [
-            section("The model is given", chips(map(tokenizer.piece, ids), ids)),
-            table(rows, ["next token", "probability", ""], lit=[*map(shown.index, followed)]),
-            note(f"The other {len(probabilities) - len(shown):,} tokens share {rest:.2f}."),
+            section(_("The model is given"), chips(map(tokenizer.piece, ids), ids)),
+            table(rows, [_("next token"), _("probability"), ""], lit=[*map(shown.index, followed)]),
+            note(
+                ngettext(
+                    "The other {n:,} token shares {rest:.2f}.",
+                    "The other {n:,} tokens share {rest:.2f}.",
+                    len(probabilities) - len(shown),
+                    rest=rest,
+                )
+            ),
         ]
     )
-    listed = (f"{tokenizer.decode([i])!r} {figure}" for i, figure in figures.items())
-    return view.named(f"after {len(ids)} tokens: {', '.join(listed)}")
+    listed = (f"{tokenizer.decode([i])!r} {separators(figure)}" for i, figure in figures.items())
+    return view.named(
+        ngettext(
+            "after {n} token: {likeliest}",
+            "after {n} tokens: {likeliest}",
+            len(ids),
+            likeliest=", ".join(listed),
+        )
+    )
 
 
 def _label(token: Html) -> Html:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from tokenbook.corpora.flores_counts import TOO_MANY_UNKNOWN, Language, languages, listed_as
+from tokenbook.locale import _, ngettext, separators
 from tokenbook.views.kit.html import Html, join, note, stats, tag
 from tokenbook.views.kit.plots import COLOURS, GRID, INK, MUTED
 from tokenbook.views.kit.table import bar, table
@@ -12,37 +13,62 @@ from tokenbook.views.kit.table import bar, table
 TOP = 20  # every tokenizer gets the same axis, so that they can be compared by eye
 HEIGHT, BASE, UNIT = 340, 312, 13.5  # pixels: in all, down to the axis, for each 1×
 LEFT = 9  # percent of the width, for the axis's numbers
-LOST = f"{TOO_MANY_UNKNOWN:.0%} or more of the tokens are unknown"
 
 
 def premium_chart(tokenizer: str, language: str = "Russian") -> Html:
     """Every language's premium under one tokenizer, and one language's under every tokenizer."""
     everything, language = languages(), listed_as(language)
     if language not in everything:
-        raise ValueError(f"FLORES-200 has no language called {language!r}")
+        raise ValueError(_("FLORES-200 has no language called {name}", name=repr(language)))
     chosen = everything[language]
     if tokenizer not in chosen.tokens:
-        raise ValueError(f"there are counts for {', '.join(chosen.tokens)}; not for {tokenizer!r}")
+        raise ValueError(
+            _(
+                "there are counts for {names}; not for {name}",
+                names=", ".join(chosen.tokens),
+                name=repr(tokenizer),
+            )
+        )
     ranked = sorted(everything.values(), key=lambda each: each.premium(tokenizer))
     kept = [each for each in ranked if not each.is_lost(tokenizer)]
     figures: dict[str, object] = {
-        f"for {language}{' †' * chosen.is_lost(tokenizer)}": f"{chosen.premium(tokenizer):.2f}×",
-        "median": f"{median(each.premium(tokenizer) for each in kept):.2f}×",
-        f"at most ({kept[-1].name})": f"{kept[-1].premium(tokenizer):.2f}×",
-        "lost to unknown tokens": len(ranked) - len(kept),
+        # Translators: this and the next three follow a figure.
+        _("for {language}", language=language + " †" * chosen.is_lost(tokenizer)): _times(
+            chosen.premium(tokenizer)
+        ),
+        _("median"): _times(median(each.premium(tokenizer) for each in kept)),
+        _("at most ({language})", language=kept[-1].name): _times(kept[-1].premium(tokenizer)),
+        _("lost to unknown tokens"): len(ranked) - len(kept),
     }
     parts = [
         stats(figures),
         _plot(ranked, tokenizer, chosen, dearest=kept[-1]),
         note(
-            f"† Lost (orange, under a cross): {LOST}, so the count flatters the tokenizer. "
-            "The median and the highest premium leave these languages out."
+            _(
+                "† Lost (orange, under a cross): {share:.0%} or more of the tokens are unknown, "
+                "so the count flatters the tokenizer. "
+                "The median and the highest premium leave these languages out.",
+                share=TOO_MANY_UNKNOWN,
+            )
         ),
-        _folded(f"{language} under every tokenizer", _by_tokenizer(chosen, tokenizer)),
-        _folded(f"All {len(ranked)} languages as a table", _by_language(ranked, tokenizer, chosen)),
+        _folded(
+            _("{language} under every tokenizer", language=language),
+            _by_tokenizer(chosen, tokenizer),
+        ),
+        _folded(
+            ngettext("All {n} language as a table", "All {n} languages as a table", len(ranked)),
+            _by_language(ranked, tokenizer, chosen),
+        ),
     ]
     view = join(parts).needs("keep_keys.js")
-    return view.named(f"premiums of {len(ranked)} languages under {tokenizer}")
+    return view.named(
+        ngettext(
+            "premiums of {n} language under {name}",
+            "premiums of {n} languages under {name}",
+            len(ranked),
+            name=tokenizer,
+        )
+    )
 
 
 def _plot(ranked: list[Language], tokenizer: str, chosen: Language, dearest: Language) -> Html:
@@ -58,12 +84,7 @@ def _plot(ranked: list[Language], tokenizer: str, chosen: Language, dearest: Lan
     shapes += _name(ranked, tokenizer, dearest, level=TOP - 0.8)
     if chosen is not dearest:
         shapes += _name(ranked, tokenizer, chosen, level=TOP - 2.8)
-    alt = (
-        f"A bar for each of {len(ranked)} languages under {tokenizer}. "
-        f"{chosen.name} needs {chosen.premium(tokenizer):.1f} times the tokens of English, "
-        f"and {dearest.name} {dearest.premium(tokenizer):.1f} times. "
-        f"{sum(each.is_lost(tokenizer) for each in ranked)} are marked as lost to unknown tokens."
-    )
+    alt = _in_words(ranked, tokenizer, chosen, dearest)
     style = f"font:13px Helvetica,Arial,sans-serif;fill:{INK};background:#fff"
     svg = tag("svg", *shapes, xmlns="http://www.w3.org/2000/svg", style=style)
     source = "data:image/svg+xml;base64," + b64encode(svg.markup.encode()).decode()
@@ -71,10 +92,44 @@ def _plot(ranked: list[Language], tokenizer: str, chosen: Language, dearest: Lan
     return tag("img", src=source, alt=alt, style=size, class_="tb-plot").needs("plots.css")
 
 
+def _in_words(ranked: list[Language], tokenizer: str, chosen: Language, dearest: Language) -> str:
+    lost = sum(each.is_lost(tokenizer) for each in ranked)
+    sentences = [
+        ngettext(
+            "A bar for each of {n} language under {name}.",
+            "A bar for each of {n} languages under {name}.",
+            len(ranked),
+            name=tokenizer,
+        ),
+        _(
+            "{chosen} needs {premium:.1f} times the tokens of English, and {dearest} {most:.1f} "
+            "times.",
+            chosen=chosen.name,
+            premium=chosen.premium(tokenizer),
+            dearest=dearest.name,
+            most=dearest.premium(tokenizer),
+        ),
+        ngettext(
+            "{n} is marked as lost to unknown tokens.",
+            "{n} are marked as lost to unknown tokens.",
+            lost,
+        ),
+    ]
+    return " ".join(sentences)
+
+
+def _times(premium: float) -> str:
+    return separators(f"{premium:.2f}×")
+
+
 def _axes(count: int) -> Iterator[Html]:
-    yield tag("text", "premium (English = 1)", x=0, y=20)
+    yield tag("text", _("premium (English = 1)"), x=0, y=20)
     yield tag(
-        "text", f"{count} languages, cheapest first", x="54%", y=BASE + 20, text_anchor="middle"
+        "text",
+        ngettext("{n} language, cheapest first", "{n} languages, cheapest first", count),
+        x="54%",
+        y=BASE + 20,
+        text_anchor="middle",
     )
     for premium in (1, 5, 10, 15, TOP):
         y = _y(premium)
@@ -87,7 +142,7 @@ def _name(ranked: list[Language], tokenizer: str, one: Language, level: float) -
     x, y = _x(place, len(ranked)), _y(premium)
     yield tag("line", x1=x, x2=x, y1=y, y2=_y(level) + 4, stroke=INK, stroke_dasharray="1 3")
     yield tag("circle", cx=x, cy=y, r=3)
-    label = f"{one.name}{' †' * one.is_lost(tokenizer)}, {premium:.2f}×"
+    label = f"{one.name}{' †' * one.is_lost(tokenizer)}, {_times(premium)}"
     side = ("start", "middle", "end")[3 * place // len(ranked)]
     halo = {"stroke": "#fff", "stroke_width": 4, "paint_order": "stroke"}
     yield tag("text", label, x=x, y=_y(level), text_anchor=side, **halo)
@@ -105,12 +160,16 @@ def _by_tokenizer(language: Language, lit: str) -> Html:
     names = sorted(language.tokens, key=language.premium)
     most = language.premium(names[-1])
     rows = [(*_row(name, language, name), bar(language.premium(name), most)) for name in names]
-    return table(rows, ["tokenizer", "tokens", "unknown", "premium", ""], lit={names.index(lit)})
+    return table(
+        rows, [_("tokenizer"), _("tokens"), _("unknown"), _("premium"), ""], lit={names.index(lit)}
+    )
 
 
 def _by_language(ranked: list[Language], tokenizer: str, lit: Language) -> Html:
     rows = [_row(each.name, each, tokenizer) for each in ranked]
-    return table(rows, ["language", "tokens", "unknown", "premium"], lit={ranked.index(lit)})
+    return table(
+        rows, [_("language"), _("tokens"), _("unknown"), _("premium")], lit={ranked.index(lit)}
+    )
 
 
 def _row(label: str, language: Language, tokenizer: str) -> tuple[str, int, str, str]:

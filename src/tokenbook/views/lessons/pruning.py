@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from tokenbook.locale import N_, _, ngettext, pgettext, separators
 from tokenbook.methods import recipe
 from tokenbook.pipeline.counting import count_words
 from tokenbook.pipeline.stages import Pipeline
 from tokenbook.views.kit.chips import chip, chip_row
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, join, note, plural, section, stats, tag
+from tokenbook.views.kit.html import Html, join, note, section, stats, tag
 from tokenbook.views.kit.stepper import Frame, stepper
 
 if TYPE_CHECKING:
@@ -26,17 +27,26 @@ def pruning(text: str, keep: int = 20) -> Html:
     from tokenbook.models.unigram.trainer import RESERVED, train_unigram  # this loads NumPy
 
     if len(text) > TEXT_LIMIT:
-        raise ValueError(f"This view takes up to {TEXT_LIMIT:,} characters, not {len(text):,}.")
+        raise ValueError(
+            ngettext(
+                "This view takes up to {n:,} character, not {size:,}.",
+                "This view takes up to {n:,} characters, not {size:,}.",
+                TEXT_LIMIT,
+                size=len(text),
+            )
+        )
     if keep < 1:
-        raise ValueError(f"Keep at least one piece, not {keep}.")
-    normalizers, splits, _ = recipe("unigram", "default")
+        raise ValueError(_("Keep at least one piece, not {keep}.", keep=keep))
+    normalizers, splits, _decoders = recipe("unigram", "default")
     pipeline = Pipeline(normalizers, splits, [])
     words = count_words(text, pipeline)
     size = len(RESERVED) + len(set("".join(words))) + keep
-    _, steps = train_unigram(words, size, coverage=1)
+    _model, steps = train_unigram(words, size, coverage=1)
     longer = [piece for piece in steps[0].pieces if len(piece) > 1]
     if not longer:
-        return note("Nothing in this text repeats, so there is nothing to prune. Try a longer one.")
+        return note(
+            _("Nothing in this text repeats, so there is nothing to prune. Try a longer one.")
+        )
 
     # Always the same pieces in the same places: some that will stay, and some that will go.
     final = set(steps[-1].pieces)
@@ -44,13 +54,26 @@ def pruning(text: str, keep: int = 20) -> Html:
     going = set(_spread([piece for piece in longer if piece not in final], SHOWN - len(staying)))
     shown = [piece for piece in longer if piece in staying or piece in going]
     opening = Excerpt(text, 0, EXCERPT).in_context().text  # its last word is whole
-    excerpt = [word.text for word, _ in pipeline.traced(opening) if word.span[0] < EXCERPT]
-    player = stepper(_frames(steps, shown, excerpt), "Pruning")
+    excerpt = [word.text for word, _token in pipeline.traced(opening) if word.span[0] < EXCERPT]
+    player = stepper(_frames(steps, shown, excerpt), N_("Pruning"))
     notes = []
     if len(text) > EXCERPT:
-        notes.append(f"Trained on all {len(text):,} characters, showing the first few words.")
+        notes.append(
+            ngettext(
+                "Trained on all {n:,} character, showing the first few words.",
+                "Trained on all {n:,} characters, showing the first few words.",
+                len(text),
+            )
+        )
     if len(shown) < len(longer):
-        notes.append(f"Showing {len(shown)} of the {len(longer):,} pieces that it starts with.")
+        notes.append(
+            ngettext(
+                "Showing {shown} of the {n:,} piece that it starts with.",
+                "Showing {shown} of the {n:,} pieces that it starts with.",
+                len(longer),
+                shown=len(shown),
+            )
+        )
     view = join([player, note(" ".join(notes)) if notes else None])
     return view.needs("pruning.css").named(player.summary)
 
@@ -61,32 +84,44 @@ def _frames(steps: list[PruneStep], shown: list[str], excerpt: list[str]) -> Ite
     for number, step in enumerate(steps, 1):
         removed, model = set(step.removed), step.model()
         cut = [
-            (n, start, end) for n, word in enumerate(excerpt) for _, start, end in model.cut(word)
+            (n, start, end) for n, word in enumerate(excerpt) for _id, start, end in model.cut(word)
         ][:EXCERPT]
         tokens = []
         for place in cut:
             piece = excerpt[place[0]][place[1] : place[2]]
             state = "lit" if before and place not in before else None
             tokens.append(chip(piece, colour=0, state="bad" if piece in removed else state))
+        longer = sum(len(piece) > 1 for piece in step.pieces)
         figures = {
-            "longer pieces": sum(len(piece) > 1 for piece in step.pieces),
-            "tokens shown": len(cut),
-            "score of the corpus": f"{step.corpus_score:,.0f}".replace("-", "−"),
+            # Translators: these three follow a number.
+            ngettext("longer piece", "longer pieces", longer): longer,
+            ngettext("token shown", "tokens shown", len(cut)): len(cut),
+            _("score of the corpus"): separators(f"{step.corpus_score:,.0f}").replace("-", "−"),
         }
         picture = [
-            stats(dict(figures)),
-            section("Longer pieces, each over its loss", _vocabulary(step, shown, just_removed)),
-            section("The text. Lit tokens are new this round", chip_row(tokens, "".join(excerpt))),
+            stats(figures),
+            section(_("Longer pieces, each over its loss"), _vocabulary(step, shown, just_removed)),
+            section(
+                _("The text. Lit tokens are new this round"), chip_row(tokens, "".join(excerpt))
+            ),
         ]
         yield _caption(number, step), tag("div", *picture, class_="tb-pruning")
         just_removed, before = removed, set(cut)
 
 
 def _caption(number: int, step: PruneStep) -> str:
-    opening = f"Round {number}. EM has set the probabilities."
+    opening = _("Round {number}. EM has set the probabilities.", number=number)
     if not step.removed:
-        return f"{opening} The vocabulary is small enough, so training ends."
-    return f"{opening} Out next (×): the {plural(len(step.removed), 'piece')} of lowest loss."
+        return opening + " " + _("The vocabulary is small enough, so training ends.")
+    return (
+        opening
+        + " "
+        + ngettext(
+            "Out next (×): the {n:,} piece of lowest loss.",
+            "Out next (×): the {n:,} pieces of lowest loss.",
+            len(step.removed),
+        )
+    )
 
 
 def _vocabulary(step: PruneStep, shown: list[str], just_removed: set[str]) -> Html:
@@ -94,11 +129,12 @@ def _vocabulary(step: PruneStep, shown: list[str], just_removed: set[str]) -> Ht
     row = []
     for piece in shown:
         if piece in losses:
-            loss = f"{round(losses[piece], 1) + 0.0:.1f}".replace("-", "−")  # never "−0.0"
+            rounded = round(losses[piece], 1) + 0.0  # never "−0.0"
+            loss = separators(f"{rounded:.1f}").replace("-", "−")
             label, state = (f"{loss} ×", "bad") if piece in removed else (loss, None)
             row.append(chip(piece, label=label, colour=0, state=state))
         else:
-            gone = chip(piece, label="out", state="plain")
+            gone = chip(piece, label=pgettext("a pruned piece", "out"), state="plain")
             row.append(tag("s", gone, class_="tb-leaving" if piece in just_removed else None))
     return chip_row(row)
 

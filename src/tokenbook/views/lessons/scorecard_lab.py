@@ -6,12 +6,13 @@ from typing import Any
 import tokenbook as tb
 from tokenbook import corpora, metrics
 from tokenbook.formats.huggingface.writing import describe
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.models.base import TooSmall
 from tokenbook.pipeline.patterns import NAMED
 from tokenbook.views.kit.chips import side_by_side
 from tokenbook.views.kit.download import download
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, join, note, section, stats, tag
+from tokenbook.views.kit.html import Html, Verbatim, heading, join, note, section, stats, tag
 from tokenbook.views.kit.inputs import choice, slider
 from tokenbook.views.kit.live import Live, live
 from tokenbook.views.kit.upload import Files, upload
@@ -27,16 +28,16 @@ def scorecard_lab(others: Mapping[str, tb.Tokenizer], sample: str = "russian") -
 
     def render(files: Files, **settings: Any) -> Html:
         if files:  # never at first, when there is no `view` yet
-            view.waiting("Training on your files…")
+            view.waiting(_("Training on your files…"))
         return train_and_score(others, files, **settings)
 
     view = live(
         render,
         files=upload(),
-        sample=choice("With no files, use", {n.title(): n for n in corpora.NAMES}, sample),
-        method=choice("Method", METHODS),
-        pattern=choice("Split pattern", ["default", *NAMED]),
-        size=slider("Vocabulary size", SIZES, 1000, while_dragging=False),
+        sample=choice(N_("With no files, use"), {n.title(): n for n in corpora.NAMES}, sample),
+        method=choice(N_("Method"), {Verbatim(name): name for name in METHODS}),
+        pattern=choice(N_("Split pattern"), [N_("default"), *NAMED]),
+        size=slider(N_("Vocabulary size"), SIZES, 1000, while_dragging=False),
     )
     return view
 
@@ -49,11 +50,17 @@ def train_and_score(
     pattern: str,
     size: int,
 ) -> Html:
-    documents = files.texts() if files else {f"the {sample.title()} sample": corpora.text(sample)}
+    name = _("the {language} sample", language=heading(sample.title()))
+    documents = files.texts() if files else {name: corpora.text(sample)}
     corpus, held_out = metrics.hold_out(documents.values())
     yours, remark = _trained(corpus, method, size, pattern)
+    seen, unseen = len(corpus.encode()), len(held_out.encode())
+    # Translators: each follows a number.
     amounts = stats(
-        {"bytes to train on": len(corpus.encode()), "bytes held out": len(held_out.encode())}
+        {
+            ngettext("byte to train on", "bytes to train on", seen): seen,
+            ngettext("byte held out", "bytes held out", unseen): unseen,
+        }
     )
     excerpt = side_by_side(
         Excerpt.of(held_out.strip()).opening(EXCERPT_BYTES), {YOURS: yours, **others}
@@ -61,9 +68,13 @@ def train_and_score(
     return join(
         [
             remark,
-            section(f"From {', '.join(documents)}", amounts, scorecard(held_out, yours, others)),
-            section("How the held-out text begins", excerpt),
-            tag("p", download("Download your tokenizer", "my-tokenizer.json", describe(yours))),
+            section(
+                _("From {files}", files=", ".join(documents)),
+                amounts,
+                scorecard(held_out, yours, others),
+            ),
+            section(_("How the held-out text begins"), excerpt),
+            tag("p", download(_("Download your tokenizer"), "my-tokenizer.json", describe(yours))),
         ]
     )
 
@@ -75,7 +86,14 @@ def _trained(corpus: str, method: str, size: int, pattern: str) -> tuple[tb.Toke
     except TooSmall as error:
         alphabet = error.minimum
     remark = note(
-        f"With {method}, the characters of this text alone take {alphabet:,} entries, so "
-        f"{size:,} is too few. Here the vocabulary has those and up to {size:,} more."
+        ngettext(
+            "With {method}, the characters of this text alone take {n:,} entry, so {size:,} is "
+            "too few. Here the vocabulary has those and up to {size:,} more.",
+            "With {method}, the characters of this text alone take {n:,} entries, so {size:,} is "
+            "too few. Here the vocabulary has those and up to {size:,} more.",
+            alphabet,
+            method=method,
+            size=size,
+        )
     )
     return tb.train(corpus, method, alphabet + size, pattern=pattern), remark

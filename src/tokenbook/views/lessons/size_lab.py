@@ -5,9 +5,10 @@ from functools import cache
 
 import tokenbook as tb
 from tokenbook import corpora, metrics
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.metrics.cost import WIDTH
 from tokenbook.views.kit.chips import side_by_side
-from tokenbook.views.kit.html import Html, join, note, section
+from tokenbook.views.kit.html import Html, Verbatim, join, note, section
 from tokenbook.views.kit.inputs import choice, slider, text_box
 from tokenbook.views.kit.live import Live, live
 from tokenbook.views.kit.table import table
@@ -16,10 +17,10 @@ SIZES = (300, 400, 500, 750, 1000, 1500, 2000, 3000, 4000)
 FIXED_SIZE = ("char", "byte")  # their alphabet is all that they have
 TEXT_LIMIT = 5_000  # characters, each of which is drawn seven times
 PRESETS = {
-    "English": "The neighbours repainted their boat in 2019.",
-    "German": "Die Nachbarn haben ihr Boot neu gestrichen.",
-    "Russian": "Соседи перекрасили свою лодку.",
-    "Spanish": "Los vecinos volvieron a pintar su barca.",
+    N_("English"): "The neighbours repainted their boat in 2019.",
+    N_("German"): "Die Nachbarn haben ihr Boot neu gestrichen.",
+    N_("Russian"): "Соседи перекрасили свою лодку.",
+    N_("Spanish"): "Los vecinos volvieron a pintar su barca.",
 }
 
 
@@ -28,8 +29,8 @@ def size_lab() -> Live:
     return live(
         methods_at_size,
         text=text_box(presets=PRESETS, limit=TEXT_LIMIT),
-        corpus=choice("Trained on", {name.title(): name for name in corpora.NAMES}),
-        size=slider("Vocabulary size", SIZES, 1000),
+        corpus=choice(N_("Trained on"), {name.title(): name for name in corpora.NAMES}),
+        size=slider(N_("Vocabulary size"), SIZES, 1000),
     )
 
 
@@ -42,24 +43,39 @@ def methods_at_size(text: str, corpus: str, size: int) -> Html:
     byte_pairs = metrics.attention_pairs(trained["byte"][1].tokens)
     rows = [
         {
-            "method": method,
-            "entries": tokenizer.vocab_size,
-            "bytes per token": measured.bytes_per_token,
-            "unknown": f"{measured.unknown_rate:.1%}",
-            "round trip": measured.round_trips,
-            "embedding parameters": metrics.embedding_parameters(tokenizer.vocab_size),
-            "attention pairs": f"{metrics.attention_pairs(measured.tokens) / byte_pairs:.0%}",
+            _("method"): method,
+            _("entries"): tokenizer.vocab_size,
+            _("bytes per token"): measured.bytes_per_token,
+            _("unknown"): f"{measured.unknown_rate:.1%}",
+            _("round trip"): measured.round_trips,
+            _("embedding parameters"): metrics.embedding_parameters(tokenizer.vocab_size),
+            _("attention pairs"): f"{metrics.attention_pairs(measured.tokens) / byte_pairs:.0%}",
         }
         for method, (tokenizer, measured) in trained.items()
     ]
-    remark = f"Embeddings have {WIDTH} numbers a row. Attention pairs are a share of byte's."
-    short = [m for m, (t, _) in trained.items() if m not in FIXED_SIZE and t.vocab_size < size]
+    remark = ngettext(
+        "Embeddings have {n} number a row. Attention pairs are a share of byte's.",
+        "Embeddings have {n} numbers a row. Attention pairs are a share of byte's.",
+        WIDTH,
+    )
+    short = [
+        m for m, (t, _measured) in trained.items() if m not in FIXED_SIZE and t.vocab_size < size
+    ]
     if short:
-        remark += f" This corpus is too small to fill {size:,} entries for {', '.join(short)}."
-    tokenizers = {method: tokenizer for method, (tokenizer, _) in trained.items()}
-    cuts = side_by_side(text, tokenizers) if text else note("Type something to see its tokens.")
-    figures = section("On the held-out part of the corpus", table(rows), note(remark))
-    return join([figures, section("On your text", cuts)]).named(f"all methods at size {size:,}")
+        remark += " " + ngettext(
+            "This corpus is too small to fill {n:,} entry for {methods}.",
+            "This corpus is too small to fill {n:,} entries for {methods}.",
+            size,
+            methods=", ".join(short),
+        )
+    tokenizers: dict[str, tb.Tokenizer] = {
+        Verbatim(method): tokenizer for method, (tokenizer, _measured) in trained.items()
+    }
+    cuts = side_by_side(text, tokenizers) if text else note(_("Type something to see its tokens."))
+    figures = section(_("On the held-out part of the corpus"), table(rows), note(remark))
+    return join([figures, section(_("On your text"), cuts)]).named(
+        _("all methods at size {size:,}", size=size)
+    )
 
 
 @cache  # there are only so many corpora, methods and sizes

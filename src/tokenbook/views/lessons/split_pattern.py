@@ -7,10 +7,11 @@ from itertools import islice
 
 import regex
 
+from tokenbook.locale import N_, _, ngettext, pgettext
 from tokenbook.pipeline.patterns import ALTERNATIVES, NAMED, compile_pattern
 from tokenbook.pipeline.regexes.matcher import Matcher
 from tokenbook.views.kit.chips import chip, chip_row
-from tokenbook.views.kit.html import Html, join, note, plural, tag
+from tokenbook.views.kit.html import Html, join, note, tag
 from tokenbook.views.kit.inputs import text_box
 from tokenbook.views.kit.live import Live, live
 from tokenbook.views.kit.table import table
@@ -21,31 +22,31 @@ WORD_LIMIT = 400
 
 _IN_WORDS = {
     "gpt2": (
-        "an English ending, such as 's or 'll",
-        "letters, with the space before them",
-        "digits, with the space before them",
-        "other signs, with the space before them",
-        "white space, except the last before a word",
-        "any white space that is left",
+        N_("an English ending, such as 's or 'll"),
+        N_("letters, with the space before them"),
+        N_("digits, with the space before them"),
+        N_("other signs, with the space before them"),
+        N_("white space, except the last before a word"),
+        N_("any white space that is left"),
     ),
     "gpt-4": (
-        "an English ending, in capitals too",
-        "letters, with one space or sign before them",
-        "one to three digits",
-        "other signs, with a space before and line breaks after",
-        "white space at the very end",
-        "white space up to a line break",
-        "white space, except the last before a word",
-        "one white-space character",
+        N_("an English ending, in capitals too"),
+        N_("letters, with one space or sign before them"),
+        N_("one to three digits"),
+        N_("other signs, with a space before and line breaks after"),
+        N_("white space at the very end"),
+        N_("white space up to a line break"),
+        N_("white space, except the last before a word"),
+        N_("one white-space character"),
     ),
     "gpt-5": (
-        "one space or sign, any capitals, then small letters, and an English ending",
-        "the same for a word that is all capitals",
-        "one to three digits",
-        "other signs, with a space before and line breaks or / after",
-        "white space up to a line break",
-        "white space, except the last before a word",
-        "any white space that is left",
+        N_("one space or sign, any capitals, then small letters, and an English ending"),
+        N_("the same for a word that is all capitals"),
+        N_("one to three digits"),
+        N_("other signs, with a space before and line breaks or / after"),
+        N_("white space up to a line break"),
+        N_("white space, except the last before a word"),
+        N_("any white space that is left"),
     ),
 }
 MEANINGS = {
@@ -54,12 +55,12 @@ MEANINGS = {
     for alternative, meaning in zip(ALTERNATIVES[name], meanings, strict=True)
 }
 PRESETS = {
-    "English": "I'm sure they'll pay $12345...  won't they?",
-    "German": "Die Straße ist 1500 m lang, oder?",
-    "Russian": "Кто-то купил 25 книг!",
-    "Spanish": "¿Cuántos años tienes? ¡21!",
-    "Hindi": "नमस्ते दुनिया",
-    "Code": "if userName:\n    return x[0] + 1",
+    N_("English"): "I'm sure they'll pay $12345...  won't they?",
+    N_("German"): "Die Straße ist 1500 m lang, oder?",
+    N_("Russian"): "Кто-то купил 25 книг!",
+    N_("Spanish"): "¿Cuántos años tienes? ¡21!",
+    N_("Hindi"): "नमस्ते दुनिया",
+    N_("Code"): "if userName:\n    return x[0] + 1",
 }
 # An escape, a character class, or any one character: a | inside the first two divides nothing.
 ATOM = regex.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]])*+\]|.", regex.DOTALL)
@@ -71,30 +72,53 @@ def split_pattern(text: str, pattern: str = "gpt2") -> Html:
     """The words of `text`, each numbered by its alternative. `pattern` may be a name."""
     pattern = NAMED.get(pattern, pattern)
     if len(pattern) > PATTERN_LIMIT:
-        raise ValueError(f"A pattern can have up to {PATTERN_LIMIT:,} characters here.")
+        raise ValueError(
+            ngettext(
+                "A pattern can have up to {n:,} character here.",
+                "A pattern can have up to {n:,} characters here.",
+                PATTERN_LIMIT,
+            )
+        )
     alternatives, matches = _match(pattern, text)
     words = list(_with_gaps(matches, len(text)))
-    counts = Counter(number for _, number in words)
+    counts = Counter(number for _span, number in words)
 
     row = [_word(text[slice(*span)], number) for span, number in islice(words, WORD_LIMIT)]
     legend = [
-        (chip(str(n + 1), colour=n), tag("code", each), MEANINGS.get(each, ""), counts[n])
+        (chip(str(n + 1), colour=n), tag("code", each), _(MEANINGS.get(each, "")), counts[n])
         for n, each in enumerate(alternatives)
     ]
-    excerpt = note(f"Showing the first {WORD_LIMIT} of {len(words):,} words.")
-    unmatched = note("No alternative matches the dashed text, so findall would silently drop it.")
+    excerpt = note(
+        ngettext(
+            "Showing the first {limit:,} of {n:,} word.",
+            "Showing the first {limit:,} of {n:,} words.",
+            len(words),
+            limit=WORD_LIMIT,
+        )
+    )
+    unmatched = note(
+        _("No alternative matches the dashed text, so findall would silently drop it.")
+    )
     parts = [
-        chip_row(row, text) if words else note("There is no text to split."),
+        chip_row(row, text) if words else note(_("There is no text to split.")),
         excerpt if len(words) > WORD_LIMIT else None,
         unmatched if counts[None] else None,
-        tag("div", table(legend, ["", "alternative", "matches", "words"]), class_="tb-pattern"),
+        tag(
+            "div",
+            table(legend, ["", _("alternative"), pgettext("verb", "matches"), _("words")]),
+            class_="tb-pattern",
+        ),
     ]
-    return join(parts).needs("split_pattern.css").named(f"split into {plural(len(words), 'word')}")
+    return (
+        join(parts)
+        .needs("split_pattern.css")
+        .named(ngettext("split into {n:,} word", "split into {n:,} words", len(words)))
+    )
 
 
 def split_lab() -> Live:
     """Type a text, and choose or edit a split pattern."""
-    pattern = text_box(label="Pattern", presets=NAMED, rows=3, limit=PATTERN_LIMIT)
+    pattern = text_box(label=N_("Pattern"), presets=NAMED, rows=3, limit=PATTERN_LIMIT)
     return live(split_pattern, text=text_box(presets=PRESETS), pattern=pattern)
 
 
@@ -137,5 +161,5 @@ def _with_gaps(matches: list[Found], length: int) -> Iterator[Found]:
 
 def _word(word: str, number: int | None) -> Html:
     if number is None:
-        return chip(word, label="none", state="bad")
+        return chip(word, label=pgettext(_("alternative"), "none"), state="bad")
     return chip(word, label=number + 1, colour=number)

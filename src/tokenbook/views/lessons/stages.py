@@ -6,6 +6,7 @@ from itertools import groupby
 
 import regex
 
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.models.bpe import BPE
 from tokenbook.models.unigram import Unigram
 from tokenbook.models.wordpiece import WordPiece
@@ -22,19 +23,20 @@ from tokenbook.views.kit.chips import (
     dropped_note,
     linked,
     spelled,
+    token_count,
     unknown_states,
 )
 from tokenbook.views.kit.excerpt import Excerpt
-from tokenbook.views.kit.html import Html, join, note, plural, tag
+from tokenbook.views.kit.html import Html, join, note, tag
 from tokenbook.views.player.encoding_player import EXCERPT_BYTES
 from tokenbook.vocabulary import Span
 
 SPACE = join([spelled(" "), Html("<wbr>")])  # a line may break after the ␣ that stands for it
-TITLES = {"special": "Special tokens", "normalize": "Normalize", "split": "Split"}
+TITLES = {"special": N_("Special tokens"), "normalize": N_("Normalize"), "split": N_("Split")}
 RULES = {
-    BPE: "BPE: lowest rank first",
-    WordPiece: "WordPiece: longest match",
-    Unigram: "Unigram: the likeliest cut",
+    BPE: N_("BPE: lowest rank first"),
+    WordPiece: N_("WordPiece: longest match"),
+    Unigram: N_("Unigram: the likeliest cut"),
 }
 
 
@@ -42,18 +44,26 @@ def stages(tokenizer: Tokenizer, text: str | Excerpt, *, parse_special: bool = F
     """What each stage of any tokenizer makes of `text`, and what decoding gives back."""
     whole = Excerpt.of(text)
     if not whole.shown:
-        return note("There is no text to follow yet. Type something.").named("stages: no text")
+        return note(_("There is no text to follow yet. Type something.")).named(
+            _("stages: no text")
+        )
     shown = whole.opening(EXCERPT_BYTES)
     tokens = shown.tokens(tokenizer, parse_special=parse_special)
     rows = [
-        _row("Text", _line(*_graphemes(shown.shown)), remark=plural(len(shown.shown), "character")),
+        _row(
+            _("Text"),
+            _line(*_graphemes(shown.shown)),
+            remark=ngettext("{n:,} character", "{n:,} characters", len(shown.shown)),
+        ),
         *_preparing(_steps(tokenizer, shown, parse_special), shown.shown, parse_special),
         _cutting(tokenizer, tokens, shown.dropped(tokenizer)),
         _template(tokenizer, tokens),
         _decoding(tokenizer, tokens, shown, parse_special),
     ]
     view = join([linked(tag("div", *rows, class_="tb-stages")), shown.caveat(whole)])
-    return view.needs("stages.css").named(f"stages of {tokenizer.name}: {tokens!r}")
+    return view.needs("stages.css").named(
+        _("stages of {name}: {tokens}", name=tokenizer.name, tokens=repr(tokens))
+    )
 
 
 def _steps(tokenizer: Tokenizer, shown: Excerpt, parse_special: bool) -> list[Stage]:
@@ -80,16 +90,18 @@ def _preparing(steps: list[Stage], text: str, parse_special: bool) -> Iterator[H
             shown[kind] += [_step(name), picture]
         before = parts
 
-    none_found = "None found." if parse_special else "Not looked for: all of it is plain text."
+    none_found = (
+        _("None found.") if parse_special else _("Not looked for: all of it is plain text.")
+    )
     for kind, title in TITLES.items():
         if kind == "special":
             rest = None if shown[kind] else note(none_found)
         elif idle[kind]:
-            rest = note("No effect here: ", "; ".join(idle[kind]), ".")
+            rest = note(_("No effect here: {steps}.", steps="; ".join(idle[kind])))
         else:
-            rest = None if shown[kind] else note("This tokenizer has no such stage.")
-        remark = plural(len(before), "word") if kind == "split" else ""
-        yield _row(title, *shown[kind], rest, remark=remark, idle=not shown[kind])
+            rest = None if shown[kind] else note(_("This tokenizer has no such stage."))
+        remark = ngettext("{n:,} word", "{n:,} words", len(before)) if kind == "split" else ""
+        yield _row(_(title), *shown[kind], rest, remark=remark, idle=not shown[kind])
 
 
 def _texts(parts: list[Traced]) -> list[tuple[str, bool]]:
@@ -98,36 +110,41 @@ def _texts(parts: list[Traced]) -> list[tuple[str, bool]]:
 
 def _cutting(tokenizer: Tokenizer, tokens: Tokens, dropped: list[str]) -> Html:
     model = tokenizer.model
-    rule = next((rule for kind, rule in RULES.items() if isinstance(model, kind)), "look-up")
+    rule = next((rule for kind, rule in RULES.items() if isinstance(model, kind)), N_("look-up"))
     row = chips(tokens, ids=True, states=unknown_states(tokenizer, tokens))
     picture = join([row, dropped_note(dropped)])
-    return _row("Cut", _step(rule), picture, remark=plural(len(tokens), "token"))
+    return _row(_("Cut"), _step(_(rule)), picture, remark=token_count(len(tokens)))
 
 
 def _template(tokenizer: Tokenizer, tokens: Tokens) -> Html:
     if not any(tokenizer.template):
-        return _row("Template", note("This tokenizer adds nothing."), idle=True)
+        return _row(_("Template"), note(_("This tokenizer adds nothing.")), idle=True)
     before, after = (
         [chip(str(id), id, label=spelled(tokenizer.piece(id)), state="lit") for id in ids]
         for ids in tokenizer.template
     )
     row = [*before, *(chip(str(t.id), t.id, span=t.span, state="plain") for t in tokens), *after]
     picture = chip_row(row, tokens.text)
-    return _row("Template", _step("with add_special=True"), picture, remark=plural(len(row), "id"))
+    return _row(
+        _("Template"),
+        _step(_("with add_special=True")),
+        picture,
+        remark=ngettext("{n:,} id", "{n:,} ids", len(row)),
+    )
 
 
 def _decoding(tokenizer: Tokenizer, tokens: Tokens, shown: Excerpt, parse_special: bool) -> Html:
     decoded = tokenizer.decode(token.id for token in tokens)
     text = shown.in_context().text  # the excerpt's own tokens may begin or end inside a word
     exact = tokenizer.decode(tokenizer.encode(text, parse_special=parse_special)) == text
-    verdict = "✓ Exactly the text that went in." if exact else "✗ Not the text that went in."
+    verdict = _("✓ Exactly the text that went in.") if exact else _("✗ Not the text that went in.")
     verdict_line = tag("p", verdict, class_="tb-exact" if exact else "tb-lossy")
-    return _row("Decode", _line(_written(decoded)), verdict_line, remark="the text's own ids")
+    return _row(_("Decode"), _line(_written(decoded)), verdict_line, remark=_("the text's own ids"))
 
 
 def _words(parts: list[Traced], text: str) -> Html:
     row = (chip(word.text, span=word.span, state="lit" if t else "plain") for word, t in parts)
-    return chip_row(row, text) if parts else note("Nothing is left.")
+    return chip_row(row, text) if parts else note(_("Nothing is left."))
 
 
 def _rewritten(before: list[Traced], after: list[Traced]) -> Html:
@@ -140,14 +157,14 @@ def _rewritten(before: list[Traced], after: list[Traced]) -> Html:
         else:
             stretches.append(("ins", new[span]))
     runs = groupby((each for each in stretches if each[1]), key=lambda each: each[0])
-    joined = ((name, "".join(part for _, part in run)) for name, run in runs)
+    joined = ((name, "".join(part for _name, part in run)) for name, run in runs)
     return _line(*(tag(name, _written(run, marks_apart=name == "ins")) for name, run in joined))
 
 
 def _by_origin(parts: list[Traced]) -> dict[Span, str]:
     """What each part of the original text has become."""
     become: dict[Span, str] = defaultdict(str)
-    for word, _ in parts:
+    for word, _token in parts:
         for char, origin in zip(word.text, word.origins, strict=True):
             become[origin] += char
     return become

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from functools import cache
 
+from tokenbook.locale import _, ngettext, pgettext, separators
 from tokenbook.models.unigram import Unigram
 from tokenbook.models.unigram.lattice import Edge, ViterbiStep
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.chips import chip, spelled
 from tokenbook.views.kit.excerpt import CutWord, Excerpt
-from tokenbook.views.kit.html import Html, join, note, plural, tag
+from tokenbook.views.kit.html import Html, join, note, nsentence, sentence, tag
 from tokenbook.views.kit.result import as_tokenizer, id_chips, result
 from tokenbook.views.kit.stepper import Frame, stepper
 from tokenbook.views.kit.table import table
@@ -24,7 +25,7 @@ def viterbi(tokenizer: Tokenizer | Unigram, text: str | Excerpt) -> Html:
     """Step through how a Unigram tokenizer cuts `text`. A bare model takes `text` as one word."""
     tokenizer, whole = as_tokenizer(tokenizer), Excerpt.of(text)
     if not isinstance(model := tokenizer.text_model, Unigram):
-        raise ValueError("Viterbi needs a Unigram tokenizer, such as t5 or xlm-r.")
+        raise ValueError(_("Viterbi needs a Unigram tokenizer, such as t5 or xlm-r."))
     shown = whole.opening(EXCERPT_BYTES)
     words = [word for word in shown.words(tokenizer) if not word.is_added]
     frames: list[Frame] = []
@@ -33,9 +34,9 @@ def viterbi(tokenizer: Tokenizer | Unigram, text: str | Excerpt) -> Html:
         if len(frames) >= FRAME_BUDGET or drawn >= EDGE_BUDGET:
             break
         lattice = _Lattice(model, word)
-        heading = f"Word {number}. " if len(words) > 1 else ""
+        place = _("Word {number}.", number=number) if len(words) > 1 else None
         frames += [
-            (join([heading, caption]), picture) for caption, picture in lattice.frames(tokenizer)
+            (join([place, caption], " "), picture) for caption, picture in lattice.frames(tokenizer)
         ]
         drawn += len(lattice.edges) * len(lattice.word)
         tokens += len(lattice.ids)
@@ -43,7 +44,11 @@ def viterbi(tokenizer: Tokenizer | Unigram, text: str | Excerpt) -> Html:
     if whole.shown and (len(words) != 1 or not is_all_drawn or whole.dropped(tokenizer)):
         frames.append(result(tokenizer, whole))
     player = stepper(frames, "Viterbi")
-    rest = f"The steps are those of the first {plural(tokens, 'token')}. The last shows them all."
+    rest = ngettext(
+        "The steps are those of the first {n:,} token. The last shows them all.",
+        "The steps are those of the first {n:,} tokens. The last shows them all.",
+        tokens,
+    )
     view = join([player, None if is_all_drawn else note(rest)])
     return view.needs("viterbi.css").named(player.summary)
 
@@ -57,7 +62,7 @@ class _Lattice:
         start = whole.cuts[0][1]
         cuts = [cut for cut in whole.cuts if cut[2] - start <= WORD_LIMIT] or whole.cuts[:1]
         word = whole.text[start : cuts[-1][2]][:WORD_LIMIT]
-        self.ids, self.is_whole = [token_id for token_id, _, _ in cuts], word == whole.text
+        self.ids, self.is_whole = [token_id for token_id, _start, _end in cuts], word == whole.text
         self.model, self.word, self.steps = model, word, model.steps(word)
         self.edges = [edge for step in self.steps for edge in step.edges]
         self.rows = _pack(self.edges)
@@ -67,8 +72,13 @@ class _Lattice:
 
     def frames(self, tokenizer: Tokenizer) -> Iterator[Frame]:
         yield (
-            f"The lattice has {plural(len(self.edges), 'edge')}: each is a piece that fits under "
-            "those characters, with its score. A cut crosses the word with no gap or overlap.",
+            ngettext(
+                "The lattice has {n:,} edge: each is a piece that fits under those characters, "
+                "with its score. A cut crosses the word with no gap or overlap.",
+                "The lattice has {n:,} edges: each is a piece that fits under those characters, "
+                "with its score. A cut crosses the word with no gap or overlap.",
+                len(self.edges),
+            ),
             self.picture(dict.fromkeys(self.edges, "open"), reached=0),
         )
         states: dict[Edge, str] = {}
@@ -81,21 +91,45 @@ class _Lattice:
             states |= dict.fromkeys(step.edges, "lost") | {step.winner: "kept"}
         states |= dict.fromkeys(self.path(len(self.word)), "path")
         tokens = id_chips(tokenizer, self.ids, self.word)
-        skipped = "The other positions go the same way. " if most < len(self.word) else ""
-        what = "the best cut" if self.is_whole else "the best cut of this part of a long word"
+        skipped = _("The other positions go the same way.") if most < len(self.word) else None
         yield (
-            f"{skipped}Follow the winners back from the end. That is {what}, with a score of "
-            f"{_number(self.steps[-1].best)}.",
+            join([skipped, self.ending()], " "),
             join([self.picture(states, len(self.word)), tokens]),
         )
 
+    def ending(self) -> str:
+        score = _number(self.steps[-1].best)
+        if self.is_whole:
+            return _(
+                "Follow the winners back from the end. That is the best cut, with a score of "
+                "{score}.",
+                score=score,
+            )
+        return _(
+            "Follow the winners back from the end. That is the best cut of this part of a long "
+            "word, with a score of {score}.",
+            score=score,
+        )
+
     def caption(self, step: ViterbiStep) -> Html:
-        winner = chip(self.piece(step.winner), state="lit")
+        values = {"at": step.end, "winner": chip(self.piece(step.winner), state="lit")}
         if len(step.edges) == 1:
-            return join([f"Position {step.end}: only ", winner, " ends here."])
-        verdict = "wins the tie, as the longer" if step.totals.count(step.best) > 1 else "wins"
-        opening = f"Position {step.end}: {len(step.edges)} edges end here, and "
-        return join([opening, winner, f" {verdict}. The rest can be forgotten."])
+            return sentence("Position {at}: only {winner} ends here.", **values)
+        if step.totals.count(step.best) > 1:
+            verdict = nsentence(
+                "Position {at}: {n} edge ends here, and {winner} wins the tie, as the longer.",
+                "Position {at}: {n} edges end here, and {winner} wins the tie, as the longer.",
+                len(step.edges),
+                **values,
+            )
+        else:
+            verdict = nsentence(
+                "Position {at}: {n} edge ends here, and {winner} wins.",
+                "Position {at}: {n} edges end here, and {winner} wins.",
+                len(step.edges),
+                **values,
+            )
+        return join([verdict, _("The rest can be forgotten.")], " ")
 
     def sums(self, step: ViterbiStep) -> Html:
         rows = []
@@ -104,9 +138,13 @@ class _Lattice:
             so_far = "|".join(self.piece(earlier) for earlier in self.path(edge[0]))
             sum_ = f"{_number(before)} + {_number(edge[3])} = {_number(total)}"
             rows.append(
-                [tag("code", spelled(so_far)) if so_far else "none", chip(self.piece(edge)), sum_]
+                [
+                    tag("code", spelled(so_far)) if so_far else pgettext("cut", "none"),
+                    chip(self.piece(edge)),
+                    sum_,
+                ]
             )
-        header = ["best cut before it", "edge", "total score"]
+        header = [_("best cut before it"), _("edge"), _("total score")]
         return table(rows, header, lit={step.edges.index(step.winner)})
 
     def picture(self, states: Mapping[Edge, str], reached: int) -> Html:
@@ -120,7 +158,7 @@ class _Lattice:
         best = [tag("td", tag("b", _number(step.best))) for step in self.steps[:reached]]
         footer = tag("tfoot", self.positions, tag("tr", *best, _gap(len(self.word) - reached)))
         grid = tag("table", self.letters, *rows, footer, class_="tb-lattice", dir="auto")
-        legend = note("Under the line: each position, and the best score up to it (rounded).")
+        legend = note(_("Under the line: each position, and the best score up to it (rounded)."))
         return join([tag("div", grid, class_="tb-scroll"), legend])
 
     def _cell(self, edge: Edge, state: str) -> Html:
@@ -128,7 +166,7 @@ class _Lattice:
         name = tag("b" if state in ("winner", "path") else "span", spelled(self.piece(edge)))
         label = tag("small", _number(score))
         if token_id == self.model.unknown_id:
-            label = join([label, " ", tag("small", "unknown")])
+            label = join([label, " ", tag("small", _("unknown"))])
         now = "step" if state == "winner" else None
         cell = join([name, " ", label])
         return tag("td", cell, colspan=end - start, aria_current=now, class_=f"tb-{state}")
@@ -163,4 +201,4 @@ def _gap(columns: int) -> Html:
 
 
 def _number(score: float) -> str:
-    return f"{score:.1f}".replace("-", "−")
+    return separators(f"{score:.1f}").replace("-", "−")

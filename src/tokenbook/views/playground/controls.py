@@ -7,10 +7,11 @@ from typing import Any
 import ipywidgets as widgets
 
 import tokenbook as tb
+from tokenbook.locale import N_, _
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.availability import available
-from tokenbook.views.kit.html import Html, join, note
-from tokenbook.views.kit.inputs import LABEL_STYLE, checkbox, checkboxes, choice, text_box
+from tokenbook.views.kit.html import Html, Verbatim, heading, join, note
+from tokenbook.views.kit.inputs import LABEL_STYLE, checkbox, checkboxes, choice, labelled, text_box
 from tokenbook.views.kit.live import Live
 from tokenbook.views.kit.upload import Files, upload
 from tokenbook.views.playground.picture import LISTED
@@ -44,31 +45,36 @@ class Playground(Live):
         self.session = Session(yours, self.waiting)
         self.shelf = self.session.shelf
         names = [*tb.REAL, *tb.METHODS, *yours]
-        self.explainable = {"none": "", **{name: name for name in names}}
+        self.explainable = {N_("none"): ""}
+        self.explainable.update((Verbatim(name), name) for name in names)
         inputs = {
-            "real": checkboxes("Real", tb.REAL, ticked),
-            "trained": checkboxes("Trained here", [*tb.METHODS, *yours], [*ticked, *yours]),
-            "source": widgets.Text(
-                description="Your own",
-                placeholder="tokenizer.json or owner/name, then Enter",
-                continuous_update=False,
-                style=LABEL_STYLE,
+            "real": checkboxes(N_("Real"), map(Verbatim, tb.REAL), ticked),
+            "trained": checkboxes(
+                N_("Trained here"), map(Verbatim, [*tb.METHODS, *yours]), [*ticked, *yours]
             ),
-            "explained": choice("Explain step by step", self.explainable),
-            "ids": checkbox("Show ids", True),
-            "parse_special": checkbox("Parse special tokens"),
-            "add_special": checkbox("Add special tokens"),
-            "chat": checkbox("Send as a chat"),
+            "source": labelled(
+                widgets.Text(
+                    placeholder=_("tokenizer.json or owner/name, then Enter"),
+                    continuous_update=False,
+                    style=LABEL_STYLE,
+                ),
+                N_("Your own"),
+            ),
+            "explained": choice(N_("Explain step by step"), self.explainable),
+            "ids": checkbox(N_("Show ids"), True),
+            "parse_special": checkbox(N_("Parse special tokens")),
+            "add_special": checkbox(N_("Add special tokens")),
+            "chat": checkbox(N_("Send as a chat")),
             "files": upload(),
-            "system": text_box("", "System prompt (empty for the model's own)", rows=1),
+            "system": text_box("", N_("System prompt (empty for the model's own)"), rows=1),
             "text": text_box(text, presets=PRESETS, rows=3, limit=TEXT_LIMIT),
-            "drawn": choice("Show file", []),
-            "number": widgets.IntText(1, description="Show part", style=LABEL_STYLE),
-            "all_ids": checkbox("Offer all ids as a file"),
+            "drawn": choice(N_("Show file"), []),
+            "number": labelled(widgets.IntText(1, style=LABEL_STYLE), N_("Show part")),
+            "all_ids": checkbox(N_("Offer all ids as a file")),
         }
         # These come before the drawing, because they observe first.
         for name in ("real", "source", "explained"):
-            inputs[name].observe(lambda _: self.shelf.failed.clear(), "value")
+            inputs[name].observe(lambda _change: self.shelf.failed.clear(), "value")
         inputs["source"].observe(self._change_source, "value")
         inputs["chat"].observe(self._change_chat, "value")
         inputs["files"].observe(self._change_files, "value")
@@ -81,8 +87,8 @@ class Playground(Live):
         if old not in self.explainable:
             self.shelf.ready.pop(old, None)
         menu = self.inputs["explained"]
-        chosen, options = menu.value, self.explainable | ({new: new} if new else {})
-        menu.options = list(options.items())
+        chosen, options = menu.value, self.explainable | ({Verbatim(new): new} if new else {})
+        menu.options = [(heading(name), value) for name, value in options.items()]
         menu.value = chosen if chosen in options.values() else ""
 
     def _change_files(self, change: Mapping[str, Files]) -> None:
@@ -121,7 +127,9 @@ class Playground(Live):
         self._offer("add_special", not chat)
         self._offer("number", not chat and self.session.parts > 1)
         self._offer("all_ids", not chat and len(texts[drawn]) > LISTED)
-        which = note(f"The chips are those of {drawn}. Remove the files to go back to typing.")
+        which = note(
+            _("The chips are those of {file}. Remove the files to go back to typing.", file=drawn)
+        )
         return join([which if files else None, view])
 
 

@@ -6,6 +6,7 @@ It uses no widgets, so a static web page can drive it as well as a notebook can.
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
+from tokenbook.locale import N_, _, ngettext
 from tokenbook.metrics.compression import Measures, measure
 from tokenbook.tokenizer import Tokenizer
 from tokenbook.views.kit.chat import as_chat
@@ -20,13 +21,13 @@ WORK_LIMIT = 25_000_000  # characters times tokenizers
 SLOW = 100_000  # characters; counting more than this is announced
 TICKED = ("gpt-5", "gpt2", "bert-uncased", "bpe")
 PRESETS = {
-    "English": "Tokenizers don't agree: unbelievably, 2025 costs €3.50 🙂",
-    "German": "Die Straßenbahnhaltestelle liegt gegenüber.",
-    "Russian": "Мой друг читает книгу.",
-    "Spanish": "¿Cuántos años tiene tu pingüino?",
-    "Chinese": "这只鸟来自中国。",
-    "Code": "def double(x):\n    return 2 * x\n",
-    "Special tokens": f"one{END_OF_TEXT}two [SEP] three</s>",
+    N_("English"): "Tokenizers don't agree: unbelievably, 2025 costs €3.50 🙂",
+    N_("German"): "Die Straßenbahnhaltestelle liegt gegenüber.",
+    N_("Russian"): "Мой друг читает книгу.",
+    N_("Spanish"): "¿Cuántos años tiene tu pingüino?",
+    N_("Chinese"): "这只鸟来自中国。",
+    N_("Code"): "def double(x):\n    return 2 * x\n",
+    N_("Special tokens"): f"one{END_OF_TEXT}two [SEP] three</s>",
 }
 
 
@@ -59,11 +60,17 @@ class Session:
         """
         tokenizers, left_out = self._tokenizers([*names, explained])
         if not tokenizers:
-            return join([*left_out, note("Tick a tokenizer.")])
+            return join([*left_out, note(_("Tick a tokenizer."))])
         drawn = drawn or next(iter(texts))
         if chat:
             if len(texts[drawn]) > TEXT_LIMIT:
-                raise ValueError(f"A chat can have up to {TEXT_LIMIT:,} characters here.")
+                raise ValueError(
+                    ngettext(
+                        "A chat can have up to {n:,} character here.",
+                        "A chat can have up to {n:,} characters here.",
+                        TEXT_LIMIT,
+                    )
+                )
             messages = as_chat(texts[drawn], system)
             view = chat_comparison(messages, tokenizers, ids=ids, parse_special=parse_special)
             return join([*left_out, view])
@@ -89,7 +96,7 @@ class Session:
             if tokenizer := self.shelf.get(name):
                 tokenizers[name] = tokenizer
             else:
-                left_out.append(problem("Left out: ", self.shelf.failed[name][:500]))
+                left_out.append(problem(_("Left out:"), " ", self.shelf.failed[name][:500]))
         return tokenizers, left_out
 
     def _count(
@@ -99,15 +106,29 @@ class Session:
         size = sum(map(len, texts.values()))
         if size * len(tokenizers) > WORK_LIMIT:
             raise ValueError(
-                f"{size:,} characters can go through {WORK_LIMIT // size} tokenizers at once, not "
-                f"{len(tokenizers)}. Untick some, or use `tokenbook count` in a terminal."
+                ngettext(
+                    "{size:,} characters can go through {n} tokenizer at once, not {ticked}. "
+                    "Untick some, or use `tokenbook count` in a terminal.",
+                    "{size:,} characters can go through {n} tokenizers at once, not {ticked}. "
+                    "Untick some, or use `tokenbook count` in a terminal.",
+                    WORK_LIMIT // size,
+                    size=size,
+                    ticked=len(tokenizers),
+                )
             )
         current = set(texts.values())
         self.counted = {key: found for key, found in self.counted.items() if key[1] in current}
         counts: dict[str, dict[str, Measures]] = {file: {} for file in texts}
         for name, tokenizer in tokenizers.items():
             if size > SLOW and any((tokenizer, text) not in self.counted for text in current):
-                self.waiting(f"Counting {size:,} characters with {name}…")
+                self.waiting(
+                    ngettext(
+                        "Counting {n:,} character with {name}…",
+                        "Counting {n:,} characters with {name}…",
+                        size,
+                        name=name,
+                    )
+                )
             added = sum(map(len, tokenizer.template)) if add_special else 0
             for file, text in texts.items():
                 if (tokenizer, text) not in self.counted:

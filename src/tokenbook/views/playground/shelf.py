@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 import tokenbook as tb
 from tokenbook import corpora
+from tokenbook.locale import _
 from tokenbook.tokenizer import Tokenizer
 
 VOCAB_SIZE = 2000
@@ -23,7 +24,11 @@ class Shelf:
     def get(self, name: str) -> Tokenizer | None:
         """`name` is a method, or anything that `tb.load` takes. None if it is in `failed`."""
         if name not in self.ready and name not in self.failed:
-            self.waiting(f"{'Training' if name in tb.METHODS else 'Loading'} {name}…")
+            self.waiting(
+                _("Training {name}…", name=name)
+                if name in tb.METHODS
+                else _("Loading {name}…", name=name)
+            )
             try:
                 self.ready[name] = trained(name) if name in tb.METHODS else tb.load(name)
             except (OSError, ValueError) as error:
