@@ -1,13 +1,14 @@
 """The merge player in a real browser: on a page of its own, and in JupyterLab."""
 
 import random
+import re
 
 import pytest
 from facts import facts
 from playwright.sync_api import expect
 
 import tokenbook as tb
-from tokenbook import corpora, views
+from tokenbook import corpora, locale, views
 from tokenbook.views.kit.html import join
 from tokenbook.views.player import merge_comparison
 from tokenbook.views.player.presets import PRESETS
@@ -341,6 +342,36 @@ def test_a_learners_poor_choice_is_not_called_the_most_frequent(show):
     assert "wins" not in player.texts(".bp-track em")
     player.press("End")
     assert player.chips().count("wi") == 3
+
+
+def test_russian_has_three_plural_forms(show):
+    words = {"ab": 21, "cd": 5, "ef": 2, "gh": 1}
+    with locale.using("ru"):
+        text = "\n".join(word for word, count in words.items() for _ in range(count))
+        player = Player(show(views.merge_player(text, 4, by="byte")))
+    said = {}
+    for count in words.values():
+        player.press(*["ArrowRight"] * 3)
+        sentence = player.says.inner_text().split(". ")[-1]  # how much shorter the text is
+        assert re.findall(r"\d+", sentence) == [str(count)]
+        said[count] = re.search(r"токен\w*", sentence)[0]
+        player.press("ArrowRight")
+    assert said == {1: "токен", 2: "токена", 5: "токенов", 21: "токен"}
+
+
+def test_a_saved_german_player_keeps_its_words_and_numbers(show, tmp_path):
+    with locale.using("de"):
+        player = Player(show(views.merge_player("ab\n" * 1000, 1, by="byte")))
+        save, heading = locale._("Save"), locale._("Most frequent pairs")
+    with player.page.expect_download() as download:
+        player.click(save)
+    download.value.save_as(tmp_path / "saved.html")
+    player.page.goto((tmp_path / "saved.html").as_uri())
+    player.press("ArrowRight")
+    assert player.page.locator("html").get_attribute("lang") == "de"
+    assert player.texts(".bp-bars h6") == [heading] != ["Most frequent pairs"]
+    assert player.texts(".bp-bars b") == ["1.000"]
+    assert "1.000" in player.says.inner_text()
 
 
 def test_without_scripts_there_is_a_storyboard(show):

@@ -17,6 +17,7 @@ from pyslet.qtiv1.xml import QTIDocument
 from pyslet.xml.structures import Element
 from typer.testing import CliRunner
 
+from tokenbook import locale
 from tokenbook.cli import app
 from tokenbook.cli.exam import Kind
 from tokenbook.course import exams
@@ -252,6 +253,17 @@ def test_the_example_in_the_docs_runs(page, run):
     text = (course_folder() / "docs" / page).read_text(encoding="utf-8")
     (example,) = re.findall(r"^tokenbook exam (.*)", text, re.MULTILINE)
     assert run(*shlex.split(example, comments=True)).exit_code == 0
+
+
+def test_an_exam_is_english_in_a_german_copy(run, tmp_path):
+    def made():
+        said = run("--questions", "5").output
+        return said, {path: path.read_bytes() for path in tmp_path.glob("out/*/*.*ml")}
+
+    english = made()
+    assert len(english[1]) == 3
+    with locale.using("de"):
+        assert made() == english
 
 
 def test_the_quizzes_command_writes_two_files_a_lesson_or_none(tmp_path):

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+import re
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -12,10 +13,12 @@ import pytest
 from bs4 import BeautifulSoup
 from typer.testing import CliRunner
 
+from tokenbook import locale
 from tokenbook.cli import app
 from tokenbook.cli.worksheet import Kind
 from tokenbook.course import worksheets
 from tokenbook.course.worksheets import series
+from tokenbook.locale import catalogues
 from tokenbook.reference import unigram, wordpiece
 from tokenbook.reference.bpe import count_pairs, merge
 
@@ -158,6 +161,39 @@ def test_the_command_keeps_keys_apart_and_a_teachers_changes(tmp_path):
     sheet.write_text("mine", encoding="utf-8")
     assert isinstance(CliRunner().invoke(app, arguments).exception, FileExistsError)
     assert sheet.read_text(encoding="utf-8") == "mine"
+
+
+@pytest.mark.parametrize("language", catalogues.languages()[1:])
+@pytest.mark.parametrize("kind", worksheets.TRANSLATED)
+def test_every_language_has_the_same_problems_and_answers(kind, language):
+    with locale.using(language):
+        files = worksheets.make(kind, [17], SECRET)
+    for document, english in zip(files.values(), printed(kind)[16], strict=True):
+        page = BeautifulSoup(document, "html.parser")
+        assert page.html["lang"] == language
+        assert sorted(boxes(page)) == sorted(boxes(english))  # a sentence may reorder its pieces
+        assert figures(page) == figures(english)
+        assert tasks(page).isdisjoint(tasks(english))
+
+
+def figures(page):
+    return [re.findall(r"\d+", cell.text) for cell in page.select("td, .ws-given, .ws-blank")]
+
+
+def tasks(page):
+    return {task.text for task in page.select(".ws-task")}
+
+
+def test_a_kind_with_no_translation_is_english_throughout(tmp_path):
+    english, said_in_english = made(tmp_path / "en", "bpe-training")
+    german, said = made(tmp_path / "de", "bpe-training", "--lang", "de")
+    assert sorted(name[:7] for name in english.keys() & german.keys()) == [
+        ".tokenb",
+        *["viterbi"] * 2,
+    ]
+    assert all(german[name] == english[name] for name in german if name.startswith("viterbi"))
+    assert re.search(r"\sviterbi\b(?!-)", said)
+    assert not re.search(r"\sviterbi\b(?!-)", said_in_english)
 
 
 def made(folder, *options):

@@ -66,7 +66,7 @@ def lay_out(problem: Problem, answer: Answer) -> Html:
                     MERGES,
                 ),
             ),
-            paper.grid([(_("rank"), 1), *((rank, 2) for rank in range(MERGES))], merges, 7),
+            paper.grid([(_("rank"), 2), *((rank, 3) for rank in range(MERGES))], merges, 7),
             tag(
                 "p",
                 _("A letter's id is its byte:"),

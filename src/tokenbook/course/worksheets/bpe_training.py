@@ -127,7 +127,7 @@ def _merges(problem: Problem, answer: Answer) -> Html:
         cuts = (answer(pieces(*cut)) for cut in after.values())
         rows.append([rank, answer(pieces(*pair)), answer(count), *cuts])
     # Translators: "its count" heads a narrow column: how often the pair occurs.
-    header = [(_("rank"), 10), (_("pair"), 23), (_("its count"), 22)]
+    header = [(_("rank"), 12), (_("pair"), 22), (_("its count"), 22)]
     return paper.grid([*header, *((f"{w} × {n}", 31) for w, n in problem.counts.items())], rows, 13)
 
 

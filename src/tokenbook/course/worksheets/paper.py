@@ -21,7 +21,7 @@ def fill_in(*children: object) -> Html:
 
 def sheet(title: str, label: str, body: Html) -> Html:
     # Translators: Before the line on which a student writes their name.
-    name = tag("span", _("Name"), blank(Html(), 62))
+    name = tag("span", _("Name"), blank(Html(), 52))
     return page(tag("h1", title), name, tag("b", _("Sheet {label}", label=label)), body=body)
 
 

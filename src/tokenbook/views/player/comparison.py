@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
 from typing import Any
 
-from tokenbook.locale import _, ngettext, number
+from tokenbook.locale import N_, _, ngettext, number
 from tokenbook.models.bpe import BPE
 from tokenbook.views.kit.html import Html, join, note, nsentence, section, sentence, tag
 from tokenbook.views.player.element import BARS, element, pair_chips, still, training_phases
@@ -147,27 +147,26 @@ def _verdict(
     rest: Sequence[object],
     yours: object,
 ) -> Html:
+    def merges(message: str, pair: Pair) -> Html:
+        together = tag("span", pair_chips(pair), class_="bp-two")
+        return sentence(message, pair=together, count=counts[pair])
+
     heading = tag("b", _("First difference, at rank {rank}.", rank=rank))
     if not isinstance(yours, list | tuple):
         own = sentence("Yours is a {type}, not a list of pairs.", type=type(yours).__name__)
     elif mine:
         # Translators: "Yours" is the learner's trainer. The count is how often the pair occurs.
-        own = sentence(
-            "Yours merges {pair} (count {count:,}).", pair=pair_chips(mine), count=counts[mine]
-        )
+        own = merges(N_("Yours merges {pair} (count {count:,})."), mine)
     elif rest:
         own = sentence(
             "Yours has {value}, which is not two symbols.", value=tag("code", _describe(rest[0]))
         )
     else:
         own = sentence("Yours has stopped.")
-    reference = sentence("The reference has stopped.")
     if right:
-        reference = sentence(
-            "The reference merges {pair} (count {count:,}).",
-            pair=pair_chips(right),
-            count=counts[right],
-        )
+        reference = merges(N_("The reference merges {pair} (count {count:,})."), right)
+    else:
+        reference = sentence("The reference has stopped.")
     is_tie = mine and right and counts[mine] == counts[right]
     tie = _("It is a tie, so the tie rule decides.") if is_tie else None
     return join([heading, own, reference, tie], " ")
