@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tokenbook import views
+from tokenbook.locale import _, using
 from tokenbook.pipeline.tokens import Token
 from tokenbook.views.kit.chips import linked
 from tokenbook.views.kit.html import join
@@ -40,6 +41,15 @@ def test_a_stepper_plays_pauses_and_stops_at_the_end(show):
     page.clock.run_for(200)
     expect(caption).to_have_text("Caption 3")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_a_stepper_speaks_german(show):
+    with using("de"):
+        page, forward = show(views.stepper(FRAMES)), _("Step forward")
+    assert forward != "Step forward"
+    page.get_by_label(forward, exact=True).click()
+    expect(page.locator(".tb-caption:visible")).to_have_text("Caption 1")
+    expect(page.locator("option").first).to_have_text("0,5×")
 
 
 def test_a_stepper_and_a_quiz_can_be_read_without_javascript(show):

@@ -46,12 +46,8 @@ def read_decimal(text: str) -> float:
             return float(read_whole_number(text))
         if grouped["mark"] != separators("."):
             # Translators: say "point" for "comma" if your language has a decimal comma.
-            raise ValueError(
-                _(
-                    "that comma can be read in two ways, so type 1250 or 1.25, not {unclear}",
-                    unclear=f"1{grouped['mark']}250",
-                )
-            )
+            advice = _("that comma can be read in two ways, so type 1250 or 1.25, not {unclear}")
+            raise ValueError(advice.format(unclear="1" + grouped["mark"] + "250"))
     found = DECIMAL.fullmatch(text)
     if not found or (found["point"] or " ") in found["whole"]:
         raise ValueError(_("type a number, such as 1.25"))

@@ -33,6 +33,25 @@ from tokenbook.vocabulary import Span
 
 SPACE = join([spelled(" "), Html("<wbr>")])  # a line may break after the ␣ that stands for it
 TITLES = {"special": N_("Special tokens"), "normalize": N_("Normalize"), "split": N_("Split")}
+# For the catalogue: the steps of the built-in tokenizers. Any other keeps its English name.
+STEPS = (
+    N_("find special tokens"),
+    N_("find special tokens in the normalized text"),
+    N_("lowercase"),
+    N_("strip accents"),
+    N_("drop control characters"),
+    N_("drop leading white space"),
+    N_("turn all white space into spaces"),
+    N_("put spaces around Chinese characters"),
+    N_("end each word with a space"),
+    N_("write spaces as ▁"),
+    N_("SentencePiece's character map"),
+    N_("split by pattern"),
+    N_("split at white space"),
+    N_("split off punctuation"),
+    N_("split off digits"),
+    N_("split before each ▁"),
+)
 RULES = {
     BPE: N_("BPE: lowest rank first"),
     WordPiece: N_("WordPiece: longest match"),
@@ -84,10 +103,10 @@ def _preparing(steps: list[Stage], text: str, parse_special: bool) -> Iterator[H
     before: list[Traced] = [(trace(text), None)]
     for kind, name, parts in steps:
         if _texts(parts) == _texts(before):
-            idle[kind].append(name)
+            idle[kind].append(_(name))
         else:
             picture = _rewritten(before, parts) if kind == "normalize" else _words(parts, text)
-            shown[kind] += [_step(name), picture]
+            shown[kind] += [_step(_(name)), picture]
         before = parts
 
     none_found = (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from tokenbook.locale import _, ngettext, pgettext, separators
+from tokenbook.locale import N_, _, ngettext, pgettext, separators
 from tokenbook.models.unigram import Unigram
 from tokenbook.models.unigram.lattice import Edge, ViterbiStep
 from tokenbook.tokenizer import Tokenizer
@@ -43,7 +43,7 @@ def viterbi(tokenizer: Tokenizer | Unigram, text: str | Excerpt) -> Html:
     is_all_drawn = shown == whole and tokens == len(whole.ids(tokenizer))
     if whole.shown and (len(words) != 1 or not is_all_drawn or whole.dropped(tokenizer)):
         frames.append(result(tokenizer, whole))
-    player = stepper(frames, "Viterbi")
+    player = stepper(frames, N_("Viterbi"))
     rest = ngettext(
         "The steps are those of the first {n:,} token. The last shows them all.",
         "The steps are those of the first {n:,} tokens. The last shows them all.",
