@@ -1,7 +1,9 @@
 """Editions have the English code, cannot drift from the English prose, and lose nobody's work."""
 
 import ast
+import inspect
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,13 +12,16 @@ import pytest
 from babel.messages import Message
 from learners_work import need_lessons_as_built
 
-from tokenbook import locale
+from tokenbook import locale, views
+from tokenbook.cli.terminal import printable
 from tokenbook.cli.translate import SHORT_COURSE
 from tokenbook.course import notebooks, stubs
 from tokenbook.course.copying import Changes, copy_course
 from tokenbook.course.notebooks import ANSWERS, INDEX
 from tokenbook.course.translation import cells, checks, extraction, upkeep
 from tokenbook.locale import catalogues, ngettext, number, using
+from tokenbook.reference import bpe, byte, char, unigram, word, wordpiece
+from tokenbook.views.lessons.source import with_remarks
 
 LANGUAGES = catalogues.languages()[1:]
 EXERCISES = "exercises/04_training_bpe.ipynb"
@@ -150,6 +155,36 @@ def test_russian_has_three_plural_forms():
 def test_a_translation_must_keep_the_facts(english, german, fault):
     found = list(checks.faults(Message(english, german), "de"))
     assert [fault in each for each in found] == [True] if fault else found == []
+
+
+def test_a_view_translates_its_headings_and_never_its_data():
+    with using("de"):
+        markup = views.table(
+            [["word", 1500]], ["word", "count"], caption="1,200 symbols in all"
+        ).markup
+    assert "<td>word</td>" in markup
+    assert "<th>Wort</th>" in markup
+    assert "1.500" in markup and "1.200" in markup and "symbols" not in markup
+
+
+@pytest.mark.parametrize("module", [bpe, byte, char, word, wordpiece, unigram])
+def test_a_reference_file_with_translated_remarks_is_the_same_program(module):
+    def program(code):
+        tree = ast.parse(code)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                node.value.value = re.findall(r">>> [^#\n]*", node.value.value)
+        return ast.dump(tree)
+
+    english = inspect.getsource(module)
+    translated = with_remarks(english, lambda text: "Übersetzt.")
+    assert program(translated) == program(english)
+    assert set(re.findall(r'(?m)^[^>\n]*(?:# |""")(\w.*?)"*$', translated)) == {"Übersetzt."}
+    assert with_remarks(english, str) == english
+
+
+def test_a_terminal_gets_a_translations_no_break_space_and_no_escape_code():
+    assert printable("id\xa0— \x1b") == "id\xa0— ‹U+001B›"
 
 
 def test_a_form_that_serves_21_cannot_say_one():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def printable(line: str) -> str:
     """`line` with nothing left in it that a terminal would obey."""
-    return " ".join(map(spell, line.split(" ")))
+    return re.sub("[^ \xa0\u202f]+", lambda word: spell(word[0]), line)  # no-break spaces stay too
 
 
 def in_colour() -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from tokenbook.files import write_atomically
@@ -35,6 +36,8 @@ def publish(
             path, checksum = folder / name, written.pop(name)
             if path.resolve().is_relative_to(folder.resolve()) and _matches(path, {checksum}):
                 path.unlink()
+                with suppress(OSError):  # only empty folders go, and `folder` holds the record
+                    os.removedirs(path.parent)
     finally:  # after an interrupt too, so that the next run knows its own files
         write_atomically(folder / record, json.dumps({"written": written}, indent=1) + "\n")
 

@@ -9,6 +9,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -22,6 +23,7 @@ from tokenbook.locale.catalogues import CODE, ENGLISH
 
 VARIABLE = "TOKENBOOK_LANG"
 MARKER = "tokenbook-language.json"  # at the top of a copy of the course that is not in English
+COUNTED = re.compile(r"(\d[\d,.]*)( .*)")
 
 _chosen: list[str] = []
 
@@ -54,8 +56,8 @@ def language_of(folder: Path) -> str:
 def _of_this_process() -> str:
     code = catalogues.known(os.environ.get(VARIABLE) or language_of(Path()))
     # A lesson that has no translation is English throughout. Jupyter names a kernel's notebook.
-    part = Path(os.environ.get("JPY_SESSION_NAME", "")).name[:2]
-    return ENGLISH if part.isdigit() and part not in catalogues.parts(code) else code
+    lesson = re.match(r"(\d\d)_", Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+    return ENGLISH if lesson and lesson[1] not in catalogues.parts(code) else code
 
 
 def _(message: str, /, **values: object) -> str:
@@ -82,6 +84,10 @@ def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
 
 def label(text: str) -> str:
     """A heading that a lesson's cell hands to a view. Cells are the same in every language."""
+    if counted := COUNTED.fullmatch(text):  # the catalogue has "… symbols in all"
+        blank = f"…{counted[2]}"
+        if (translated := catalogues.look_up(language(), blank, CODE)) != blank:
+            return translated.replace("…", separators(counted[1]))
     return catalogues.look_up(language(), text, CODE)
 
 

@@ -12,6 +12,7 @@ EXAMPLE = re.compile(r"(.*?# |)(.*)")  # in a block of code, only a comment is t
 NOT_PROSE = re.compile(r"`[^`]*`|\"[^\"]*\"|'[^']*'|\b(True|False|None)\b")
 WORD = re.compile(r"[A-Za-z]{2}")
 TAKE_IDS = ("check", "bring_answers")
+TAKE_HEADINGS = ("table", "bars", "curves")  # after their data
 
 
 def with_messages(markdown: str, change: Callable[[str], str]) -> str:
@@ -28,20 +29,25 @@ def with_messages(markdown: str, change: Callable[[str], str]) -> str:
 
 
 def messages(markdown: str) -> list[str]:
+    return collected(with_messages, markdown)
+
+
+def collected(rewrite: Callable[[str, Callable[[str], str]], str], whole: str) -> list[str]:
+    """The texts of `whole` that `rewrite` would have translated."""
     found: list[str] = []
 
     def note(text: str) -> str:
         found.append(text)
         return text
 
-    with_messages(markdown, note)
+    rewrite(whole, note)
     return found
 
 
-def english_in(code: str, keywords: tuple[str, ...] = ("caption",)) -> list[str]:
-    """A cell's comments and strings, in order. Of keyword arguments, only those named are prose."""
+def english_in(code: str, *, with_headings: bool = False) -> list[str]:
+    """A cell's comments and strings, in order. Headings need no gloss: views translate them."""
     try:
-        found = sorted([*_strings(ast.parse(code), keywords), *_comments(code)])
+        found = sorted([*_strings(ast.parse(code), with_headings), *_comments(code)])
     except (SyntaxError, tokenize.TokenError, ValueError):  # a learner's cell can hold anything
         return []
     texts = (text.strip() for _, text in found)
@@ -54,12 +60,16 @@ def _comments(code: str) -> Iterator[tuple[tuple[int, int], str]]:
             yield token.start, token.string.removeprefix("#")
 
 
-def _strings(node: ast.AST, keywords: tuple[str, ...]) -> Iterator[tuple[tuple[int, int], str]]:
+def _strings(node: ast.AST, with_headings: bool) -> Iterator[tuple[tuple[int, int], str]]:
     match node:
         case ast.Call(func=ast.Name(id=name)) if name in TAKE_IDS:
             pass
-        case ast.keyword(arg=name, value=ast.Constant()) if name not in keywords:
-            pass
+        case ast.Call(func=ast.Attribute(attr=name), args=[data, *_]) if (
+            name in TAKE_HEADINGS and not with_headings
+        ):
+            yield from _strings(data, with_headings)
+        case ast.keyword(arg=name, value=ast.Constant()) if name not in ("caption", "alt"):
+            pass  # a setting, such as method="bpe"
         case ast.Constant(value=str(text)):
             yield (node.lineno, node.col_offset), " ".join(text.split())
         case ast.JoinedStr(values=parts):
@@ -67,4 +77,4 @@ def _strings(node: ast.AST, keywords: tuple[str, ...]) -> Iterator[tuple[tuple[i
             yield (node.lineno, node.col_offset), " ".join("".join(texts).split())
         case _:
             for child in ast.iter_child_nodes(node):
-                yield from _strings(child, keywords)
+                yield from _strings(child, with_headings)

@@ -18,6 +18,7 @@ from tokenbook.files import read_text
 from tokenbook.locale.catalogues import CODE, INTERFACE
 from tokenbook.practice import catalogue
 from tokenbook.views.lessons.quiz import questions
+from tokenbook.views.lessons.source import REMARK, with_remarks
 
 # The functions that mark a message, and which of their arguments hold it.
 KEYWORDS: dict[str, tuple[int | tuple[int, str], ...] | None] = {
@@ -28,7 +29,8 @@ KEYWORDS: dict[str, tuple[int | tuple[int, str], ...] | None] = {
 # What is in these folders goes with the lessons that use it. The rest is the interface.
 OF_LESSONS = ("views/lessons/", "views/playground/", "practice/lessons/")
 SHARED = ("views/lessons/quiz.py",)
-CODE_ADVICE = "From a code cell, which stays as it is. Repeat the English where it needs no gloss."
+SHOWN_SOURCE = re.compile(r"(?s)from tokenbook\.reference import (\w+)(?=.*views\.source\()")
+CODE_ADVICE = "From a code cell. Repeat the English where it needs no gloss."
 
 
 class Found(NamedTuple):
@@ -90,8 +92,12 @@ def _in_notebook(path: Path) -> Iterator[Found]:
         if cell["cell_type"] == "markdown":
             yield from (Found(text, name) for text in cells.messages(cell["source"]))
         else:
-            texts = cells.english_in(cell["source"], ("caption", "alt"))
+            texts = cells.english_in(cell["source"], with_headings=True)
             yield from (Found(text, name, CODE, (CODE_ADVICE,)) for text in texts)
+            for module in SHOWN_SOURCE.findall(cell["source"]):
+                file = PACKAGE / "reference" / f"{module}.py"
+                remarks = cells.collected(with_remarks, read_text(file))
+                yield from (Found(text, _name(file), REMARK) for text in remarks)
 
 
 def _in_quiz(part: str) -> Iterator[Found]:
