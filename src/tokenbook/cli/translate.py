@@ -12,7 +12,9 @@ SHOWN = 30
 
 def translate(
     language: Annotated[str, typer.Argument(metavar="LANG", help="A code such as de or pt_BR.")],
-    lesson: Annotated[list[int] | None, typer.Option(help="Add this lesson's catalogue.")] = None,
+    lesson: Annotated[
+        list[str] | None, typer.Option(help="Add a catalogue: 6, or playground.")
+    ] = None,
 ) -> None:
     """Update a language's catalogues from the English, and list what is left to translate.
 
@@ -29,9 +31,9 @@ def translate(
         raise ValueError(f"{language!r} is not a language's code, such as de or pt_BR") from None
     if language == catalogues.ENGLISH:
         raise ValueError("English is the source, and has no catalogue")
-    added = [f"{number:02}" for number in lesson or []]
+    added = [name.lower().zfill(2) for name in lesson or []]
     if unknown := set(added) - set(extraction.every_part()):
-        raise ValueError(f"there is no lesson {int(min(unknown))}")
+        raise ValueError(f"there is no lesson {min(unknown)}")
     upkeep.update(language, [*SHORT_COURSE, *added])
     left = list(upkeep.problems(language))
     for line in left[:SHOWN]:

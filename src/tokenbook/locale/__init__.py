@@ -56,7 +56,7 @@ def language_of(folder: Path) -> str:
 def _of_this_process() -> str:
     code = catalogues.known(os.environ.get(VARIABLE) or language_of(Path()))
     # A lesson that has no translation is English throughout. Jupyter names a kernel's notebook.
-    lesson = re.match(r"(\d\d)_", Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+    lesson = re.match(r"(\d\d(?=_)|playground)", Path(os.environ.get("JPY_SESSION_NAME", "")).name)
     return ENGLISH if lesson and lesson[1] not in catalogues.parts(code) else code
 
 

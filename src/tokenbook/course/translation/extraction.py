@@ -41,7 +41,7 @@ class Found(NamedTuple):
 
 
 def every_part() -> list[str]:
-    return [INTERFACE, "00", *catalogue.notebook_names()]
+    return [INTERFACE, "00", *catalogue.notebook_names(), "playground"]
 
 
 @cache
