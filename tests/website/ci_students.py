@@ -195,7 +195,8 @@ def test_work_in_each_edition_outlasts_a_site_without_it_and_is_graded(computer,
     assert (row["student"], float(row["04_pair_counts"]), float(row["total"])) == ("Ana", 1, 1)
 
     page = computer("school")
-    go_to(page, host, notebooks.INDEX)
+    index = go_to(page, host, notebooks.INDEX)
+    expect(index.locator(".tb-banner")).to_contain_text("Next: 1. From text to numbers")
     assert f"de/{EXERCISES}, ru/{EXERCISES}" in bring_back(page, tmp_path / "class" / "Ana.zip")
 
 

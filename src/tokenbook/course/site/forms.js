@@ -76,7 +76,7 @@ customElements.define("tb-form", class extends HTMLElement {
       if (name === "names") (settings.names ??= []).push(...(checked ? [value] : []));
       else settings[name] = type === "checkbox" ? checked : type === "number" ? Math.round(value) : value;
     }
-    return JSON.stringify([this.dataset.view, settings, this.dataset.language]);
+    return JSON.stringify([this.dataset.view, { ...settings, language: this.dataset.language }]);
   }
 
   // One question at a time. Whatever is typed meanwhile is asked together.

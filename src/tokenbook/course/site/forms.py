@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 
 import tokenbook as tb
-from tokenbook.locale import _, language, pgettext
+from tokenbook.locale import _, language
 from tokenbook.views.kit.html import Html, join, tag
 from tokenbook.views.player import presets
 from tokenbook.views.player.merge_lab import TEXT_LIMIT as CORPUS_LIMIT
-from tokenbook.views.player.merge_player import MERGE_LIMIT, merge_player
+from tokenbook.views.player.merge_lab import TIES
+from tokenbook.views.player.merge_player import MERGE_LIMIT, METHODS, merge_player
 from tokenbook.views.playground.session import PRESETS, TEXT_LIMIT, TICKED, Session
 
 MERGES = 30
@@ -35,18 +36,10 @@ def playground() -> Html:
 
 
 def merge_lab(*, code: bool = False) -> Html:
-    starts = {
-        pgettext("Start from each", "character"): "character",
-        pgettext("Start from each", "byte"): "byte",
-    }
-    ties = {
-        pgettext("A tie goes to the pair that sorts", "first"): "smallest",
-        pgettext("A tie goes to the pair that sorts", "last"): "largest",
-    }
     controls = [
         _text(_("Your corpus"), presets.PRESETS, CORPUS_LIMIT),
-        _menu(_("Start from each"), "by", starts),
-        _menu(_("A tie goes to the pair that sorts"), "ties", ties),
+        _menu(_("Start from each"), "by", {by: by for by in METHODS}),
+        _menu(_("A tie goes to the pair that sorts"), "ties", TIES),
         _number(_("Merges"), "merges", MERGES, min=0, max=MERGE_LIMIT),
         tag("input", type="checkbox", name="code", checked=code, hidden=True),
     ]
@@ -87,7 +80,7 @@ def _box(label: str, field: str, **attributes: object) -> Html:
 
 
 def _menu(label: str, field: str, options: Mapping[str, str]) -> Html:
-    listed = (tag("option", text, value=value) for text, value in options.items())
+    listed = (tag("option", _(text), value=value) for text, value in options.items())
     return tag("label", label, tag("select", *listed, name=field))
 
 

@@ -38,6 +38,7 @@ def run_folder(
     config["jupyter-config-data"] |= _configuration(extensions, packages)
     files["jupyter-lite.json"] = json.dumps(config, indent=1).encode()
     files["build/schemas/all_federated.json"] = json.dumps(_schemas(extensions)).encode()
+    files["lab/index.html"] = _checking_first(files["lab/index.html"], extensions)
     contents = {e.work + path: each for e in editions for path, each in _copy(e, edited).items()}
     return files | under("extensions", extensions) | under("files", contents) | _listings(contents)
 
@@ -51,6 +52,15 @@ def _extensions(runtime: Runtime) -> Files:
     for name in ("jupyterlite-pyodide-kernel", "jupyterlab-widgets"):
         files |= runtime.app(name, "/share/jupyter/labextensions/")
     return files
+
+
+def _checking_first(page: bytes, extensions: Files) -> bytes:
+    """A browser keeps files for days without asking, and would mix an older site's with these."""
+    ours = (f"extensions/{path}" for path in extensions if path.startswith("tokenbook"))
+    paths = ["jupyter-lite.json", "api/contents/all.json", "../python/pyodide-lock.json", *ours]
+    check = "(path) => fetch(`../${path}`, { cache: 'no-cache' }).then((reply) => reply.blob())"
+    first = f"await Promise.allSettled({json.dumps(paths)}.map({check}));\n"
+    return page.replace(b"await import(", first.encode() + b"await import(", 1)
 
 
 def _editions(editions: list[Edition]) -> bytes:

@@ -11,6 +11,7 @@ from typing import Any
 import tokenbook as tb
 from tokenbook import locale
 from tokenbook.formats import website
+from tokenbook.locale.catalogues import ENGLISH
 
 website.install()
 # These packages import every view, and so IPython and the widgets, which a page has no use for.
@@ -27,8 +28,9 @@ class Page:
         self.session = Session({}, waiting)
 
     def answer(self, question: str) -> str:
-        """From a view's name, its settings and a language to a picture, both in JSON."""
-        view, settings, language = json.loads(question)
+        """From a view's name and its settings to a picture, both in JSON."""
+        view, settings = json.loads(question)
+        language = settings.pop("language", ENGLISH)  # a browser may have kept an older page
         website.fetch_language(language)
         with locale.using(language):
             try:

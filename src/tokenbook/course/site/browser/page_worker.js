@@ -2,7 +2,7 @@
 import { loadPyodide, version } from "./pyodide.js";
 
 const STANDARD = "import configparser, difflib, hashlib, html, importlib.resources, tomllib, urllib.parse, uuid";
-const tell = (waiting) => postMessage({ waiting });
+const tell = (waiting, loading) => postMessage({ waiting, loading }); // the page has its own words for `loading`
 
 // Most of a start goes on compiling Python's own library, so a return visit takes up a copy of the
 // memory instead. Pyodide calls this experimental: try it again when its pinned version changes.
@@ -17,10 +17,10 @@ async function python() {
 }
 
 async function start() {
-  postMessage({ loading: "Python" });
+  tell("Loading Python…", "Python");
   await fetch("pyodide-lock.json", { cache: "no-cache" }); // an old one names wheels that are gone
   const pyodide = await python();
-  postMessage({ loading: "tokenbook" });
+  tell("Loading tokenbook…", "tokenbook");
   await pyodide.loadPackage(["tokenbook", "regex", "platformdirs"]);
   return pyodide.pyimport("in_page").Page(tell);
 }

@@ -1,5 +1,5 @@
 // The index: beside each link to a lesson or to exercises, how far the reader has come.
-import { readJson } from "./language.js";
+import { listing, readJson } from "./language.js";
 import { ANSWERS, exerciseProgress, lessonProgress } from "./reading.js";
 
 const { button, element } = window.tokenbook;
@@ -23,7 +23,7 @@ export function showProgress(index, app, tracker) {
   // A notebook that the reader wrote in may have a newer edition beside it. Work in either counts.
   async function entryFor(link, listings) {
     const folder = contents.resolvePath(link.path, "..");
-    const files = (await (listings[folder] ??= contents.get(folder))).content.map((file) => file.path);
+    const files = (await (listings[folder] ??= listing(contents, folder))).map((file) => file.path);
     const newer = files.filter((path) => path.startsWith(link.path.replace(/\.ipynb$/, "-updated"))).sort();
     const editions = await Promise.all([link.path, ...newer].map(async (path) => ({ path, ...describe(await read(path), _) })));
     return { ...link, ...editions.reduce((best, one) => (one.rank > best.rank ? one : best)), newer: newer.at(-1) };

@@ -36,7 +36,6 @@ export const plugin = (lab) => ({
       contents.fileChanged.disconnect(keep);
       navigator.storage?.persist(); // or the browser may clear it when the disk is full
     });
-    await fetch(new URL("python/pyodide-lock.json", SITE), { cache: "no-cache" }); // see page_worker.js
     for (const path of await work.update()) {
       offer(path, _("There is a new edition, {path}. Your own is as you left it.", { path }));
     }
