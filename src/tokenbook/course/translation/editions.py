@@ -54,7 +54,7 @@ def _translated(english: list[Cell], ours: Collection[str]) -> Iterator[Cell]:
 
 def _gloss(texts: list[str]) -> str:
     """A line under a code cell that says what its English comments and strings mean."""
-    entries = " · ".join(f"`` {text} ``&nbsp;{locale.label(text)}" for text in texts)
+    entries = " · ".join(f"`` {text} ``&nbsp;→ {locale.label(text)}" for text in texts)
     return "<small>" + _("In the code above: {glosses}", glosses=entries) + "</small>"
 
 
@@ -65,7 +65,11 @@ def _about(language: str) -> str:
             "This edition is model-translated from English. If something reads wrongly, "
             "please [send a correction](../docs/translations.md#send-a-correction)."
         ),
-        _("These lessons are in English for now: {lessons}.", lessons=", ".join(left)),
+        _(
+            "These lessons are in English for now: {lessons}. So are the playground, the docs and "
+            "the glossary's definitions.",
+            lessons=", ".join(left),
+        ),
         _(
             "The code is the same in every language, and a line under a cell explains its English. "
             "What a cell prints has English numbers, as in `1,000.5`: a comma after the thousands, "
