@@ -5,9 +5,10 @@ import re
 from functools import cache
 from textwrap import dedent
 
-from tokenbook.locale import _
+from tokenbook.locale import _, pgettext
 from tokenbook.reference import bpe
 from tokenbook.views.kit.html import Html, join, note, tag
+from tokenbook.views.lessons.source import REMARK
 
 LOOP = re.compile(r"^( +)while .*\n(?:\1 .*\n)+", re.MULTILINE)
 
@@ -31,4 +32,4 @@ def _source() -> list[str]:
 
 def _line(line: str) -> Html:
     code, mark, comment = line.partition("# ")
-    return tag("p", code, tag("i", mark, comment), data_phase=comment or None)
+    return tag("p", code, tag("i", mark, pgettext(REMARK, comment)), data_phase=comment or None)
