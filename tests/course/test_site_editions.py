@@ -40,6 +40,8 @@ def german(message):
 def folder(tmp_path_factory):
     runtime.obtain()
     course = course_of(tmp_path_factory.mktemp("course"), FIRST, LATER, "glossary")
+    (course / "docs").mkdir()  # only a translated index links to this
+    (course / "docs/translations.md").write_text("# Send a correction", encoding="utf-8")
     build_site(course, course / "site", languages=["de"])
     return course / "site"
 
@@ -103,6 +105,7 @@ def test_a_later_lesson_is_english_within_the_editions_navigation(site):
 
 
 def test_no_link_is_dead_in_an_edition(site, folder):
+    assert "en/docs/translations.html" in site
     assert not dead_links(site, folder)
 
 

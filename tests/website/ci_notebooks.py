@@ -106,8 +106,8 @@ def test_an_edition_runs_in_its_language(lab, built, language):
         cells = code_cells(execute(handed_out, COURSE / name, language))
         results = lab.evaluate(RUN, [f"{language}/{name}", [cell["source"] for cell in cells]])
         assert list(map(shown, results)) == [shown(cell["outputs"]) for cell in cells]
-        english = lab.evaluate(RUN, [name, [cells[-1]["source"] if len(cells) == 1 else QUIZ]])
-        assert shown(results[-1]) != shown(english[0])
+        english = code_cells(execute(handed_out, COURSE / name, "en"))
+        assert shown(results[-1]) != shown(english[-1]["outputs"])
 
 
 def test_a_later_lesson_is_english_in_any_edition(lab):

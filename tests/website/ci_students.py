@@ -8,6 +8,7 @@ import zipfile
 from browser.harness import NOTEBOOK
 from playwright.sync_api import expect
 from typer.testing import CliRunner
+from website.pages import dead_links, read_site
 
 import tokenbook as tb
 from tokenbook.cli import app
@@ -198,6 +199,17 @@ def test_work_in_each_edition_outlasts_a_site_without_it_and_is_graded(computer,
     index = go_to(page, host, notebooks.INDEX)
     expect(index.locator(".tb-banner")).to_contain_text("Next: 1. From text to numbers")
     assert f"de/{EXERCISES}, ru/{EXERCISES}" in bring_back(page, tmp_path / "class" / "Ana.zip")
+
+
+def test_every_edition_fits_a_phone_and_has_no_dead_link(computer, host):
+    page, site, too_wide = computer(**PHONE), read_site(host.folder), []
+    assert not dead_links(site, host.folder)
+    for name in (name for name in site if site[name].html["lang"] != "en"):
+        page.goto(host.url + name)
+        page.evaluate("tokenbook.memoryOf().write({whole: true})")
+        if page.evaluate("document.documentElement.scrollWidth") > PHONE["viewport"]["width"]:
+            too_wide.append(name)
+    assert not too_wide
 
 
 def test_the_merge_lab_speaks_the_language_of_its_page(computer, host):

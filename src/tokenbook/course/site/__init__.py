@@ -38,11 +38,13 @@ def build_site(
     warnings = lessons.warnings
     parts = _runtime(warnings) if running else None
     lessons.run_for(editions)
+    crawls = [Crawl(lessons, each, teacher=teacher, running=bool(parts)) for each in editions]
+    # For the switch, every edition has each page that any of them links to.
+    names = [name for crawl in crawls for name in crawl.pages()]
     pages: dict[str, str] = {}
-    for edition in editions:
-        crawl = Crawl(lessons, edition, teacher=teacher, running=parts is not None)
-        with locale.using(edition.language):
-            pages |= _documents(crawl, editions)
+    for crawl in crawls:
+        with locale.using(crawl.edition.language):
+            pages |= _documents(crawl, names, editions)
         warnings += crawl.warnings
     files: dict[str, str | bytes] = {".nojekyll": ""}  # or GitHub Pages leaves out `__init__.py`
     if parts:
@@ -64,10 +66,10 @@ def _runtime(warnings: list[str]) -> runtime.Runtime | None:
     return parts
 
 
-def _documents(crawl: Crawl, editions: list[Edition]) -> dict[str, str]:
+def _documents(crawl: Crawl, names: list[str], editions: list[Edition]) -> dict[str, str]:
     """The pages of one edition, by their addresses in the whole site."""
     edition, running = crawl.edition, crawl.running
-    found = [*crawl.pages(), *(_own_pages(edition) if running else ())]
+    found = [*crawl.pages(names).values(), *(_own_pages(edition) if running else ())]
     pages = list({page.address: page for page in found}.values())
     reading_order = [page for page in pages if page.kind in ("notebook", "form")]
     return {

@@ -4,6 +4,7 @@ import base64
 import mimetypes
 import posixpath
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -54,12 +55,18 @@ class Crawl:
         self.lessons, self.course, self.edition = lessons, lessons.course, edition
         self.running = running  # whether the site has JupyterLite
         self.warnings: list[str] = []
+        self._pages: dict[str, Page] = {}
         self.names = lessons.names.copy()
         self.private = () if teacher else FOR_TEACHERS
         self.names += [name for name in FOR_TEACHERS if self._locate(name)]
 
-    def pages(self) -> list[Page]:
-        return [self._page(name) for name in self.names]  # `_link` adds to the list on the way
+    def pages(self, also: Iterable[str] = ()) -> dict[str, Page]:
+        """By name: those that links lead to, and those in `also`."""
+        self.names = list(dict.fromkeys([*self.names, *also]))
+        for name in self.names:  # `_link` adds to the list on the way
+            if name not in self._pages:
+                self._pages[name] = self._page(name)
+        return self._pages
 
     def _locate(self, name: str) -> tuple[str, str, Path] | None:
         """The kind and address of the page for `name`, and the file that it is made from."""

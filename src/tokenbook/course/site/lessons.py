@@ -47,7 +47,7 @@ class Lessons:
     def run_for(self, editions: list[Edition]) -> None:
         """Run each lesson whose saved outputs are not in the language that an edition needs."""
         wanted = {(name, each.language_of(name)) for each in editions for name in self.names}
-        jobs = sorted(job for job in wanted if self._needs_a_run(*job))
+        jobs = [job for job in sorted(wanted) if self._needs_a_run(*job)]
         software = _software() if jobs else ""
         with ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1)) as pool:
             runs = pool.map(lambda job: self._run(job[0], job[1], software), jobs)

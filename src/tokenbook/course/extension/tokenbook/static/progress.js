@@ -36,6 +36,7 @@ export function showProgress(index, app, tracker) {
     entries = found.flatMap(({ value }) => value ?? []);
     for (const mark of panel.node.querySelectorAll(".tb-progress")) mark.remove();
     annotate();
+    if (!entries.length) return;
     // Go on from the furthest work, so that skipped exercises do not hold the reader back.
     const furthest = Math.max(0, entries.findLastIndex((entry) => entry.rank > 0));
     const next = [...entries.slice(furthest), ...entries].find((entry) => !entry.done);

@@ -17,6 +17,8 @@ export const plugin = (lab) => ({
     const { element, speaking, wordsFor } = window.tokenbook;
     const { contents, sessions } = app.serviceManager;
     giveEachNotebookItsKernel(sessions);
+    // On a first visit this makes a table in the browser's database, and a read at that time would fail.
+    await contents.listCheckpoints(INDEX).catch(() => {});
     const { _ } = speaking(await wordsFor(contents, INDEX));
     const work = new Work(app, documents, new URL("run/files/", SITE), EDITION, _);
     const href = new URL("website.css", import.meta.url); // first, because the bar is measured once
