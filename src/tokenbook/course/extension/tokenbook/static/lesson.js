@@ -155,7 +155,9 @@ export class Lesson {
   async goTo(index) {
     this.notebook.activeCellIndex = index;
     await this.notebook.scrollToItem(index, index === this.open ? "end" : "center");
-    const { node } = this.notebook.widgets[index];
+    const cell = this.notebook.widgets[index];
+    await this.ask(cell, questionOf(this.cells()[index])); // its box may not be there yet
+    const { node } = cell;
     const input = node.querySelector(".tb-prediction form:not([hidden]) input");
     (input ?? node).focus({ preventScroll: true });
     input?.scrollIntoView({ block: "center" });
