@@ -157,6 +157,7 @@ def test_predictions_work_where_only_the_cells_on_screen_exist(lab):
     finally:
         settings.unlink()
     expect(page.locator(".tb-prediction input:visible")).to_be_focused()
+    page.evaluate(f"{NOTEBOOK}.content.activeCell.node.focus()")  # as JupyterLab may, a little late
     page.keyboard.type("7\n")
     expect(page.locator(".jp-Cell:has(bdi) + .jp-CodeCell .tb-chips")).to_be_visible()
     page.locator(".tb-banner button").click()

@@ -14,7 +14,7 @@ from tokenbook.locale.catalogues import forms
 
 NAMES = sorted(f"{p.parent.name}/{p.name}" for p in course_folder().glob("*/[0-9p]*.ipynb"))
 EDITIONS = [(each, n) for each in catalogues.languages() for n in NAMES if has_edition(n, each)]
-NOT_SHOWN = re.compile(r"(?s)<(script|style)\b.*?</\1>|<[^>]*>")
+NOT_PROSE = re.compile(r"(?s)<(script|style|code)\b.*?</\1>|<[^>]*>")
 
 
 def outputs(notebook):
@@ -23,15 +23,15 @@ def outputs(notebook):
 
 def shown(notebook):
     pages = ("".join(each.get("data", {}).get("text/html", "")) for each in outputs(notebook))
-    return html.unescape(NOT_SHOWN.sub("", "\n".join(pages)))
+    return html.unescape(NOT_PROSE.sub("", "\n".join(pages)))
 
 
 def english_left_in(text, language):
-    """Stretches of a few words from messages that have a translation."""
+    """Stretches of two words or more from messages that have a translation."""
     for part in catalogues.parts(language):
         for message in list(catalogues.read(language, part))[1:]:
             for stretch in re.split(r"\{.*?\}", forms(message.id)[-1].replace("`", "")):
-                is_prose = len(stretch.split()) > 3 and not message.context
+                is_prose = len(re.findall(r"[a-z]{2,}", stretch)) > 1 and not message.context
                 if is_prose and stretch in text and stretch not in "".join(message.string):
                     yield stretch
 
@@ -54,5 +54,5 @@ def test_it_runs_with_the_english_results_in_its_own_language(copies, language, 
     if name.startswith("notebooks/"):
         ours, theirs = (["".join(o.get("text", "")) for o in outputs(n)] for n in (ran, english))
         assert ours == theirs
-    assert list(english_left_in(shown(ran), language)) == []
+    assert set(english_left_in(shown(ran), language)) == set()
     assert list(english_left_in(shown(english), language)) or not outputs(english)

@@ -9,6 +9,7 @@ export class Lesson {
   boxes = new WeakMap();
   open = Infinity; // the prediction that the lesson stops at
   held = Infinity; // the first cell that is out of sight
+  input = null; // the box that keeps the cursor until the reader does something
 
   // Cells are held back at once. All that is said waits for `words`, a promise of the copy's language.
   constructor(panel, lab, words) {
@@ -34,6 +35,11 @@ export class Lesson {
     panel.model.cells.changed.connect(() => requestAnimationFrame(() => this.refresh()), panel);
     this.notebook.activeCellChanged.connect(() => requestAnimationFrame(() => this.stayInSight()), panel);
     panel.node.addEventListener("scrollend", () => this.notePlace(), true);
+    // JupyterLab focuses the active cell in its own time, which may be after `goTo` has chosen the box in it.
+    panel.node.addEventListener("focusin", ({ target }) => {
+      if (target === this.input?.closest(".jp-Cell")) this.input.focus({ preventScroll: true });
+    });
+    for (const type of ["keydown", "pointerdown"]) panel.node.addEventListener(type, () => { this.input = null; }, true);
     this.refresh();
   }
 
@@ -154,13 +160,14 @@ export class Lesson {
 
   async goTo(index) {
     this.notebook.activeCellIndex = index;
-    await this.notebook.scrollToItem(index, index === this.open ? "end" : "center");
+    // It fails if JupyterLab starts a scroll of its own.
+    await this.notebook.scrollToItem(index, index === this.open ? "end" : "center").catch(() => {});
     const cell = this.notebook.widgets[index];
     await this.ask(cell, questionOf(this.cells()[index])); // its box may not be there yet
     const { node } = cell;
-    const input = node.querySelector(".tb-prediction form:not([hidden]) input");
-    (input ?? node).focus({ preventScroll: true });
-    input?.scrollIntoView({ block: "center" });
+    this.input = node.querySelector(".tb-prediction form:not([hidden]) input");
+    (this.input ?? node).focus({ preventScroll: true });
+    this.input?.scrollIntoView({ block: "center" });
   }
 
   // Shift+Enter, Run All and the table of contents all lead to cells that are held back.
