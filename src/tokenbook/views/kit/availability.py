@@ -43,7 +43,7 @@ def if_available() -> Iterator[None]:
     try:
         yield
     except (tb.Unavailable, ModuleNotFoundError) as error:
-        print(_(NO_EXAMPLE), error)
+        print(f"{_(NO_EXAMPLE)} {error}")  # in one piece: Pyodide sends each as an output
 
 
 def fell_short(outputs: list[recorded.Output]) -> str | None:
