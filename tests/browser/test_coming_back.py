@@ -179,9 +179,13 @@ def test_a_number_typed_beside_a_slider_is_the_one_in_use(lab):
 
 
 def test_the_websites_scripts_keep_quiz_answers(show):
-    page = show(Html(views.quiz(1).markup, layout.ASSETS))
+    quiz = Html(views.quiz(1).markup, layout.ASSETS)
+    page = show(quiz)
+    # As from a server: no standard says what a browser keeps for a file's address.
+    page.route("**/*", lambda route: route.fulfill(body=quiz.page(), content_type="text/html"))
+    page.goto("http://localhost/quiz.html")
     page.locator(".tb-right summary").first.click()
-    page.wait_for_function("localStorage.length")
+    page.wait_for_function("localStorage.length", polling=50)
     page.reload()
     expect(page.locator(".tb-right[open]")).to_have_count(1)
     expect(page.locator(".tb-wrong[open]")).to_have_count(0)
