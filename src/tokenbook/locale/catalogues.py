@@ -37,6 +37,11 @@ def known(code: str) -> str:
     raise ValueError(f"the course has no language {code!r}: choose from {', '.join(languages())}")
 
 
+def language_tag(language: str) -> str:
+    """As HTML's `lang` spells it: pt-BR."""
+    return language.replace("_", "-")
+
+
 def own_name(language: str) -> str:
     """What the language calls itself: Deutsch."""
     from babel import Locale

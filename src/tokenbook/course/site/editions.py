@@ -40,7 +40,3 @@ def chosen(languages: Sequence[str] | None) -> list[Edition]:
 def relative(address: str, seen_from: str) -> str:
     """Links are relative, so the site works in any folder of a server, or with no server."""
     return "../" * seen_from.count("/") + address
-
-
-def language_tag(language: str) -> str:
-    return language.replace("_", "-")

@@ -6,9 +6,10 @@ from pygments.formatters import HtmlFormatter
 
 from tokenbook import locale
 from tokenbook.course.site.crawl import Page
-from tokenbook.course.site.editions import Edition, language_tag, relative
+from tokenbook.course.site.editions import Edition, relative
 from tokenbook.course.site.search import ADDRESS as SEARCH
 from tokenbook.locale import N_, _, catalogues, pgettext
+from tokenbook.locale.catalogues import language_tag
 from tokenbook.views.kit.html import Html, join, tag
 
 # Every page is whole in itself, and the browser is told to load nothing more but our Python.

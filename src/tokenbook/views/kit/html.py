@@ -49,8 +49,9 @@ class Html:
 
     def page(self, title: str = "tokenbook") -> str:
         """A whole HTML document that loads nothing from anywhere else."""
+        language = catalogues.language_tag(locale.language())
         return (
-            f'<!doctype html><html lang="{language_tag()}"><head><meta charset="utf-8">'
+            f'<!doctype html><html lang="{language}"><head><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width, initial-scale=1">'
             f"<title>{_escape(title)}</title>{self.head()}</head>"
             f'<body class="tb-page">{self.body()}</body></html>'
@@ -133,10 +134,6 @@ def heading(english: str) -> str:
         return english
     shown = locale._(english)
     return locale.label(english) if shown == english else shown
-
-
-def language_tag() -> str:
-    return locale.language().replace("_", "-")
 
 
 def note(*children: object) -> Html:
